@@ -1,0 +1,90 @@
+"""Who is asking, and what they may see and do. Every service takes a `Caller`."""
+
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from areas.errors import Forbidden, NotFound
+from areas.models import Area, Membership, Scope, Token, User
+
+OWNER_NAME = "owner"
+
+
+@dataclass(frozen=True)
+class Caller:
+    user: User
+    scope: Scope
+    areas: tuple[Area, ...]
+    editable: frozenset[UUID]
+    via: str  # the route or the token's name, for credit
+    token: Token | None = None
+
+    @property
+    def name(self) -> str:
+        return self.token.name if self.token else self.user.get_username()
+
+    @property
+    def editable_areas(self) -> list[Area]:
+        return [area for area in self.areas if area.id in self.editable]
+
+    def area(self, name: str) -> Area:
+        """An area that is hidden from the caller reads the same as one that does not exist."""
+        for area in self.areas:
+            if area.name == name.strip().lower():
+                return area
+        names = ", ".join(area.name for area in self.areas) or "none"
+        raise NotFound(f"There is no area “{name}”. The areas are: {names}.")
+
+    def areas_named(self, name: str) -> tuple[Area, ...]:
+        """For an optional filter: that area, or all of them."""
+        return (self.area(name),) if name.strip() else self.areas
+
+    def has_scope(self, scope: Scope) -> bool:
+        return Scope.values.index(self.scope) >= Scope.values.index(scope)
+
+    def require(self, scope: Scope, area: Area | None = None) -> None:
+        if not self.has_scope(scope):
+            raise Forbidden(f"This needs a token with the {scope} scope; yours has {self.scope}.")
+        if area and area.id not in self.editable:
+            raise Forbidden(f"You can read {area}, but not change it.")
+
+    def limited_to(self, area: Area, scope: Scope) -> "Caller":
+        return replace(self, scope=scope, areas=(area,), editable=self.editable & {area.id})
+
+
+def caller_for_user(user: User, via: str, scope: Scope = Scope.REVIEW) -> Caller:
+    if user.is_superuser:
+        areas = tuple(Area.objects.all())
+        return Caller(user, scope, areas, frozenset(area.id for area in areas), via)
+    memberships = user.memberships.select_related("area").order_by("area__position")
+    editable = frozenset(m.area_id for m in memberships if m.level == Membership.Level.EDITOR)
+    return Caller(user, scope, tuple(m.area for m in memberships), editable, via)
+
+
+def caller_for_token(token: Token) -> Caller:
+    """A token never reaches further than its user does today."""
+    caller = replace(caller_for_user(token.user, token.name, Scope(token.scope)), token=token)
+    if token.all_areas:
+        return caller
+    allowed = set(token.areas.values_list("id", flat=True))
+    areas = tuple(area for area in caller.areas if area.id in allowed)
+    return replace(caller, areas=areas, editable=caller.editable & allowed)
+
+
+def caller_for_owner(via: str, scope: Scope = Scope.REVIEW) -> Caller:
+    """Commands, stdio and background jobs act as the owner."""
+    return caller_for_user(owner(), via, scope)
+
+
+def owner() -> User:
+    """The first superuser, created without a password if there is none."""
+    if found := User.objects.filter(is_superuser=True).order_by("date_joined").first():
+        return found
+    return User.objects.create_superuser(OWNER_NAME, password=None)
+
+
+def area_lock(area: Area) -> None:
+    """Hold off other changes to this area's notes and queue until the transaction ends.
+
+    One lock per area, because a decision can touch several notes and operations.
+    """
+    Area.objects.select_for_update(no_key=True).get(id=area.id)

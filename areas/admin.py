@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from areas.models import Area, Config, Membership, Section, Shape, Token, User
+
+admin.site.site_header = admin.site.site_title = "Second brain admin"
+admin.site.unregister(Group)  # access comes from memberships
+
+
+class OwnersOnly(admin.ModelAdmin):  # type: ignore[type-arg]
+    """The admin shows every area, so Django's per-model permissions do not open it."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(getattr(request.user, "is_superuser", False))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_module_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+
+class ReadOnly(OwnersOnly):
+    """For rows that only a service may write."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(User)
+class BrainUserAdmin(OwnersOnly, UserAdmin):  # type: ignore[type-arg]
+    list_filter = ("is_superuser", "is_active")
+    fieldsets = (
+        (None, {"fields": ("username", "password", "first_name", "last_name", "email")}),
+        ("Access", {"fields": ("is_active", "is_staff", "is_superuser")}),
+    )
+
+
+@admin.register(Membership)
+class MembershipAdmin(OwnersOnly):
+    list_display = ("user", "area", "level")
+    list_filter = ("area", "level")
+    search_fields = ("user__username",)
+
+
+@admin.register(Token)
+class TokenAdmin(ReadOnly):
+    list_display = ("name", "user", "scope", "all_areas", "last_used_at", "revoked_at")
+    list_filter = ("scope", "areas")
+    search_fields = ("name", "user__username")
+    actions = ("revoke",)
+
+    @admin.action(description="Revoke the selected tokens", permissions=["view"])
+    def revoke(self, request: HttpRequest, tokens: QuerySet[Token]) -> None:
+        tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+@admin.register(Area)
+class AreaAdmin(ReadOnly):
+    list_display = ("name", "title", "language")
+    list_filter = ("language",)
+    search_fields = ("name", "title", "description")
+
+
+@admin.register(Shape)
+class ShapeAdmin(ReadOnly):
+    list_display = ("name", "area", "role", "retired")
+    list_filter = ("area", "role", "retired")
+    search_fields = ("name", "description")
+
+
+@admin.register(Section)
+class SectionAdmin(ReadOnly):
+    list_display = ("heading", "key", "shape", "budget", "retired")
+    list_filter = ("shape__area", "retired")
+    search_fields = ("heading", "key", "description")
+
+
+@admin.register(Config)
+class ConfigAdmin(ReadOnly):
+    list_filter = ("loaded_at",)
+    search_fields = ("text",)

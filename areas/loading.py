@@ -1,0 +1,71 @@
+"""Loading areas.toml into the database, which is what every process reads."""
+
+import hashlib
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import ProtectedError
+
+from areas.config import AreaConfig, config_decode, config_parse
+from areas.errors import Invalid
+from areas.models import Area, Config
+
+DEFAULT_FILE = Path(__file__).with_name("areas.toml")
+
+
+def areas_sync(file: Path, marker: Path) -> bool:
+    """Load the file if it was edited since this home last loaded it. Returns whether it was.
+
+    An untouched file follows the database instead. Otherwise a second machine would, just by
+    starting, put back the areas that it knew.
+    """
+    latest = Config.objects.order_by("id").last()
+    try:
+        text = config_decode(file.read_bytes()) if file.exists() else None
+        edited = text is not None and not (marker.exists() and marker.read_text() == _digest(text))
+        if latest and not edited:
+            wanted = latest.text
+        else:
+            wanted = DEFAULT_FILE.read_text(encoding="utf-8") if text is None else text
+            areas_load(wanted)
+        if wanted != text:
+            file.write_text(wanted, encoding="utf-8")
+        marker.write_text(_digest(wanted))
+    except (Invalid, OSError) as error:
+        raise Invalid(f"{file} was not loaded, and nothing was changed.\n{error}") from error
+    return edited
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@transaction.atomic
+def areas_load(text: str) -> None:
+    config = config_parse(text)
+    for area in Area.objects.exclude(name__in=config.areas):
+        try:
+            area.delete()
+        except ProtectedError:
+            raise Invalid(
+                f"areas.{area.name}: is missing, but that area holds notes or sources. "
+                "Put it back. To show it under another name, change its title."
+            ) from None
+    for position, (name, wanted) in enumerate(config.areas.items()):
+        _load_area(name, wanted, position)
+    Config.objects.create(text=text)
+
+
+def _load_area(name: str, config: AreaConfig, position: int) -> None:
+    fields = config.model_dump(include={"description", "language"})
+    fields |= {"title": config.title or name.capitalize(), "position": position}
+    area, _ = Area.objects.update_or_create(name=name, defaults=fields)
+    # Retired, never deleted, so that text written under an older shape stays readable.
+    area.shapes.exclude(name__in=config.types).update(retired=True)
+    for place, (type_name, wanted) in enumerate(config.types.items()):
+        fields = wanted.model_dump(exclude={"sections"}) | {"position": place, "retired": False}
+        shape, _ = area.shapes.update_or_create(name=type_name, defaults=fields)
+        shape.sections.exclude(key__in=wanted.sections).update(retired=True)
+        for index, (key, section) in enumerate(wanted.sections.items()):
+            fields = section.model_dump() | {"position": index, "retired": False}
+            shape.sections.update_or_create(key=key, defaults=fields)

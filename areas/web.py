@@ -1,0 +1,37 @@
+"""What every page shares: a `Caller` on the request, and refusals shown as pages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
+
+from areas.access import Caller, caller_for_user
+from areas.errors import BrainError
+from areas.models import User
+
+
+class PageRequest(HttpRequest):
+    caller: Caller
+
+
+class CallerMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: PageRequest) -> HttpResponse:
+        lazy = SimpleLazyObject(lambda: caller_for_user(cast(User, request.user), "browser"))
+        request.caller = cast(Caller, lazy)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, BrainError):
+            return render(request, "refused.html", {"error": error}, status=error.status)
+        return None
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 50) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

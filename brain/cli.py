@@ -1,0 +1,113 @@
+"""The `brain` command. Most of it is Django management commands, reached by name."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module, metadata
+
+COMMANDS = {
+    "up": "start everything, in the foreground",
+    "add": "add files and folders as sources",
+    "read": "print the text found in a file, storing nothing",
+    "search": "search notes and sources",
+    "token": "create, list or revoke tokens for agents and programs",
+    "mcp": "serve MCP over stdio",
+    "areas": "load areas.toml and list the areas",
+    "password": "print a one-time link to set the owner's password",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="brain",
+        description="A second brain that AI writes and reads, with you as its editor.",
+        epilog="commands:\n" + "\n".join(f"  {k:10}{v}" for k, v in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=metadata.version("second-brain"))
+    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND")
+    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="see brain COMMAND --help")
+    options = parser.parse_args()
+    if options.command is None:
+        parser.print_help()
+    elif options.command == "read":  # needs neither a home nor a database
+        import_module("sources.readers.command").main(options.arguments)
+    else:
+        with _orderly():
+            if options.command == "up":
+                _up(options.arguments)
+            else:
+                _command(options.command, options.arguments)
+
+
+def manage() -> None:
+    """manage.py: Django's own commands, with the embedded database running."""
+    from django.core.management import execute_from_command_line
+
+    with _orderly():
+        from brain.runtime import database
+
+        with database.running():
+            execute_from_command_line(sys.argv)
+
+
+def _up(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="brain up", description=COMMANDS["up"])
+    parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
+    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
+    parser.add_argument("--demo", action="store_true", help="add a few invented sources")
+    options = parser.parse_args(arguments)
+    from brain.runtime.up import up
+
+    try:
+        up(host=options.host, port=options.port, demo=options.demo)
+    except KeyboardInterrupt:
+        print("\nStopped.")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 65536:
+        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
+    return int(text)
+
+
+def _command(name: str, arguments: list[str]) -> None:
+    import django
+    from django.core.management import get_commands, load_command_class
+
+    from brain.runtime import database
+
+    django.setup()
+    command = load_command_class(get_commands()[name], name)
+    # Parsed first, so that --help and a typo start no database.
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    options = vars(command.create_parser("brain", name).parse_args(arguments))
+    with database.running():
+        database.prepare(strict=name == "areas")
+        command.execute(**options)
+
+
+@contextmanager
+def _orderly() -> Iterator[None]:
+    """Expected failures end in one line, and a signal still runs the clean-up."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError
+
+    if sys.platform == "win32":
+        sys.exit("On Windows, run the brain in WSL or with Docker Compose.")
+    from brain.runtime.home import StartError
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "brain.settings"
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup means it
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    try:
+        yield
+    except (StartError, CommandError, ImproperlyConfigured) as error:
+        sys.exit(f"brain: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,178 @@
+"""The one way a note changes, whoever asks: a new revision, and the state that follows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from areas.access import Caller, area_lock
+from areas.errors import Conflict
+from areas.models import Area, Scope, Shape, Status
+from brain.notes import lines
+from brain.notes.lines import Edit
+from brain.notes.models import Citation, Line, Link, Note, Revision
+from brain.notes.selectors import landed_lines, standing_revisions
+from sources.models import Reading, Source
+from sources.passages import Passage
+
+# Higher layers register here. Called inside the transaction that changes the note.
+after_change: list[Callable[[Note], None]] = []
+
+
+@dataclass(frozen=True)
+class Change:
+    """What is left blank stays as it is."""
+
+    create: Shape | None = None
+    title: str = ""
+    role: str = ""
+    status: str = ""
+    link: Note | Source | None = None
+    linked: bool | None = None
+    edits: Sequence[Edit] = ()
+    passages: Sequence[Passage] = ()
+    proposed_by: str = ""
+    reason: str = ""
+    # Of two changes to one field the one written last wins, whichever is approved first.
+    written: int = field(default_factory=lines.stamp)
+
+
+@transaction.atomic
+def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revision:
+    caller.require(Scope.REVIEW, area)
+    area_lock(area)
+    note = _note_to_change(area, name, change.create)
+    before = list(landed_lines(note))
+    landed = [line.as_edit() for line in before]
+    edits = [lines.completed(edit, landed) for edit in change.edits]
+    if any(lines.rivals(edit, landed) for edit in edits):
+        raise Conflict("A line that this replaces has been changed in the meantime.")
+    revision = _revision(
+        caller,
+        note,
+        proposed_by=change.proposed_by,
+        written=change.written,
+        reason=change.reason,
+        creates=change.create is not None,
+        title=change.title,
+        role=change.role or (change.create.role if change.create else ""),
+        status=change.status,
+        linked=change.linked,
+        link_note=change.link if isinstance(change.link, Note) else None,
+        link_source=change.link if isinstance(change.link, Source) else None,
+    )
+    new = [_line(revision, edit) for edit in edits]
+    _save(revision, before, before + new)
+    Line.objects.bulk_create(new)
+    _cite(revision, None, change.passages)
+    for line, edit in zip(new, edits, strict=True):
+        _cite(revision, line, edit.passages)
+    _settle(note, revision)
+    return revision
+
+
+@transaction.atomic
+def revision_undo(caller: Caller, undone: Revision) -> Revision:
+    """Leave the note as if that revision had never been made."""
+    caller.require(Scope.REVIEW, undone.note.area)
+    area_lock(undone.note.area)
+    note = Note.objects.get(id=undone.note_id)
+    if not standing_revisions(note).filter(id=undone.id).exists():
+        raise Conflict("That change is already undone.")
+    if undone.creates and note_is_used(note):
+        raise Conflict(f"“{note.title}” has been changed or linked to since. Undo that first.")
+    before = list(landed_lines(note))
+    revision = _revision(caller, note, undoes=undone, written=lines.stamp())
+    _save(revision, before, [line for line in before if line.revision_id != undone.id])
+    _settle(note, revision)
+    return revision
+
+
+def note_is_used(note: Note) -> bool:
+    """Whether anything rests on the note's creation."""
+    linking = Revision.objects.filter(link_note=note, undone_by=None)
+    return standing_revisions(note).filter(creates=False).exists() or linking.exists()
+
+
+def _note_to_change(area: Area, name: str, create: Shape | None) -> Note:
+    note = area.notes.filter(name=name).first()
+    if create is None:
+        if note is None or note.withdrawn:
+            raise Conflict(f"There is no note “{name}” in {area}.")
+        return note
+    if note and not note.withdrawn:
+        raise Conflict(f"There is already a note named “{name}” in {area}.")
+    note = note or Note(area=area, name=name)
+    note.shape = create
+    note.save()
+    return note
+
+
+def _revision(caller: Caller, note: Note, **fields: object) -> Revision:
+    return Revision(
+        note=note,
+        number=note.version + 1,
+        approved_by=caller.user,
+        approved_via=caller.via,
+        **fields,
+    )
+
+
+def _line(revision: Revision, edit: Edit) -> Line:
+    return Line(
+        key=edit.id,
+        note=revision.note,
+        revision=revision,
+        section=edit.section,
+        text=edit.text,
+        position=list(edit.position),
+        ancestors=sorted(edit.ancestors),
+        reworded=edit.reworded,
+    )
+
+
+def _save(revision: Revision, before: list[Line], after: list[Line]) -> None:
+    showing = {edit.id for edit in lines.visible([line.as_edit() for line in after])}
+    was = {line.id for line in before if line.current}
+    now = {line.id for line in after if line.key in showing}
+    revision.shown, revision.hidden = sorted(now - was), sorted(was - now)
+    revision.save()
+
+
+def _cite(revision: Revision, line: Line | None, passages: Sequence[Passage]) -> None:
+    for passage in passages:
+        Citation.objects.create(
+            revision=revision,
+            line=line,
+            source_id=Reading.objects.values_list("source", flat=True).get(id=passage.reading),
+            reading_id=passage.reading,
+            start=passage.start,
+            end=passage.end,
+            page=passage.page,
+            text=passage.text,
+        )
+
+
+def _settle(note: Note, latest: Revision) -> None:
+    """Work out the note's present state from the revisions that stand."""
+    note.lines.filter(id__in=latest.shown).update(current=True)
+    note.lines.filter(id__in=latest.hidden).update(current=False)
+    note.version, note.updated_at = latest.number, latest.created_at
+    note.status, note.withdrawn = Status.ACTIVE, True
+    links = {}
+    for revision in standing_revisions(note).order_by("-creates", "written"):
+        note.withdrawn = False
+        note.title = revision.title or note.title
+        note.role = revision.role or note.role
+        note.status = revision.status or note.status
+        if revision.linked is not None:
+            links[revision.link_note_id, revision.link_source_id] = revision.linked
+    note.save()
+    note.links.all().delete()
+    Link.objects.bulk_create(
+        Link(note=note, to_note_id=to_note, to_source_id=to_source)
+        for (to_note, to_source), linked in links.items()
+        if linked
+    )
+    for hook in after_change:
+        hook(note)

@@ -1,0 +1,162 @@
+"""How lines replace each other.
+
+What a note shows depends only on the set of edits that have landed, never on their order. Each
+edit names all its ancestors, landed or not, and a line shows unless it is somebody's ancestor.
+"""
+
+import threading
+import time
+import uuid
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from uuid import UUID
+
+from brain.notes.markdown import split_lines
+from sources.passages import Passage
+
+_clock_lock = threading.Lock()
+_last_stamp = 0
+
+
+@dataclass(frozen=True)
+class Edit:
+    id: UUID
+    section: str
+    text: str  # empty for a removal
+    position: tuple[int, ...]  # compared like a version number
+    ancestors: frozenset[UUID] = frozenset()
+    passages: tuple[Passage, ...] = ()
+    reworded: bool = False
+
+
+def stamp() -> int:
+    """The time in microseconds, never the same twice."""
+    global _last_stamp
+    with _clock_lock:
+        _last_stamp = max(_last_stamp + 1, time.time_ns() // 1000)
+        return _last_stamp
+
+
+def short_id(line_id: UUID) -> str:
+    return line_id.hex[:8]
+
+
+def heads(edits: Collection[Edit]) -> list[Edit]:
+    """The edits that nothing has replaced, removals included, in reading order."""
+    replaced = frozenset().union(*(edit.ancestors for edit in edits))
+    return sorted((e for e in edits if e.id not in replaced), key=lambda e: (e.position, e.id))
+
+
+def visible(edits: Collection[Edit], section: str | None = None) -> list[Edit]:
+    return [edit for edit in heads(edits) if edit.text and section in (None, edit.section)]
+
+
+def lineage(edits: Iterable[Edit]) -> frozenset[UUID]:
+    return frozenset().union(*({edit.id} | edit.ancestors for edit in edits))
+
+
+def completed(edit: Edit, landed: Collection[Edit]) -> Edit:
+    """With the ancestors that its ancestors gained since, by winning a conflict."""
+    gained = lineage(each for each in landed if each.id in edit.ancestors)
+    return replace(edit, ancestors=edit.ancestors | gained)
+
+
+def overtaken(edit: Edit, landed: Collection[Edit]) -> bool:
+    """Whether a later edit has landed first, so that this one will never show."""
+    return any(edit.id in each.ancestors for each in landed)
+
+
+def displaced(edit: Edit, landed: Collection[Edit]) -> list[Edit]:
+    return [line for line in visible(landed) if line.id in edit.ancestors]
+
+
+def rivals(edit: Edit, landed: Collection[Edit]) -> list[Edit]:
+    """Edits that replaced one of the same lines, neither knowing of the other."""
+    if overtaken(edit, landed):
+        return []
+    # What the edit's own landed ancestors replaced is settled, and nobody's to contest.
+    contested = edit.ancestors.difference(*(e.ancestors for e in landed if e.id in edit.ancestors))
+    return [
+        head
+        for head in heads(landed)
+        if head.ancestors & contested
+        and head.id not in edit.ancestors
+        and (head.text or edit.text)  # two removals agree
+    ]
+
+
+def edits_for(section: str, text: str, replaced: Sequence[Edit] = ()) -> list[Edit]:
+    """Put `text` in place of the given lines, or at the end of the section."""
+    position = min((line.position for line in replaced), default=(stamp(),))
+    return spread(Edit(uuid.uuid4(), section, text, position, lineage(replaced)))
+
+
+def spread(edit: Edit) -> list[Edit]:
+    """One edit per line of the text. The first replaces; the others are added after it."""
+    first, *others = split_lines(edit.text) or [""]
+    now = stamp()
+    return [replace(edit, text=first)] + [
+        replace(
+            edit,
+            id=uuid.uuid4(),
+            text=text,
+            position=(*edit.position, -now, n),
+            ancestors=frozenset(),
+        )
+        for n, text in enumerate(others)
+    ]
+
+
+def edits_from_text(section: str, base: Sequence[Edit], text: str) -> list[Edit]:
+    """Turn a whole new text into edits against the lines that it was written on."""
+    wanted = split_lines(text)
+    in_place, moved = _pair(base, wanted)
+    now, last = stamp(), max(in_place, default=-1)
+    edits: list[Edit] = []
+    anchor: tuple[int, ...] = ()
+    for n, line in enumerate(wanted):
+        if old := in_place.get(n):
+            anchor = position = old.position
+            if old.text == line:
+                continue
+        else:
+            old = moved.get(n)
+            # Negative, so that it sorts before whatever was put after the same anchor earlier.
+            position = (now, n) if n > last else (*anchor, -now, n)
+        edits.append(Edit(uuid.uuid4(), section, line, position, lineage([old] if old else [])))
+    for gone in base:
+        if gone not in (*in_place.values(), *moved.values()):
+            edits += edits_for(section, "", [gone])
+    return edits
+
+
+def _pair(base: Sequence[Edit], wanted: list[str]) -> tuple[dict[int, Edit], dict[int, Edit]]:
+    """For each new line, the old one that it keeps or rewrites in place, or else has moved."""
+    blocks = SequenceMatcher(None, [line.text for line in base], wanted, False).get_opcodes()
+    in_place = {
+        j: base[i]
+        for tag, i1, i2, j1, j2 in blocks
+        if tag == "equal"
+        for i, j in zip(range(i1, i2), range(j1, j2), strict=True)
+    }
+    moved: dict[int, Edit] = {}
+    free = [line for line in base if line not in in_place.values()]
+    for j, text in enumerate(wanted):
+        if j not in in_place and (same := next((f for f in free if f.text == text), None)):
+            moved[j] = same
+            free.remove(same)
+    for _, i1, i2, j1, j2 in (block for block in blocks if block[0] == "replace"):
+        olds = [line for line in base[i1:i2] if line in free]
+        news = [j for j in range(j1, j2) if j not in moved]
+        if len(olds) == len(news):
+            in_place |= zip(news, olds, strict=True)
+            continue
+        for j in news:
+            scores = [
+                SequenceMatcher(None, o.text.split(), wanted[j].split()).ratio() for o in olds
+            ]
+            if scores and max(scores) > 0.4:
+                best = scores.index(max(scores))
+                in_place[j], olds = olds[best], olds[best + 1 :]
+    return in_place, moved

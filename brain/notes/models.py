@@ -1,0 +1,131 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from areas.models import Area, PublicModel, Role, Shape, Status, User
+from brain.notes.lines import Edit
+from sources.models import Reading, Source
+
+
+class Note(PublicModel):
+    """The present state, which follows from the revisions that have not been undone."""
+
+    area = models.ForeignKey(Area, models.PROTECT, related_name="notes")
+    name = models.SlugField(max_length=80, allow_unicode=True)
+    shape = models.ForeignKey(Shape, models.PROTECT, related_name="notes")
+    title = models.TextField()
+    role = models.CharField(choices=Role)
+    status = models.CharField(choices=Status, default=Status.ACTIVE)
+    withdrawn = models.BooleanField(default=False, help_text="Its creation was undone.")
+    version = models.PositiveIntegerField(default=0, help_text="The latest revision's number.")
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("area", "name"), name="one_note_per_name"),)
+
+    def __str__(self) -> str:
+        return f"{self.area}/{self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("note", args=[self.area.name, self.name])
+
+
+class Revision(PublicModel):
+    """One change to a note. Append-only. A blank field is one that it leaves alone."""
+
+    note = models.ForeignKey(Note, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    proposed_by = models.TextField(blank=True, help_text="Blank if typed by hand.")
+    approved_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    approved_via = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    written = models.BigIntegerField(help_text="When it was proposed or typed, in microseconds.")
+    reason = models.TextField(blank=True)
+    undoes = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="undone_by"
+    )
+
+    creates = models.BooleanField(default=False)
+    title = models.TextField(blank=True)
+    role = models.CharField(choices=Role, blank=True)
+    status = models.CharField(choices=Status, blank=True)
+    linked = models.BooleanField(null=True, blank=True, help_text="Adds or removes a link.")
+    link_note = models.ForeignKey(Note, models.PROTECT, null=True, blank=True, related_name="+")
+    link_source = models.ForeignKey(Source, models.PROTECT, null=True, blank=True, related_name="+")
+    # Rows of Line that it brought into view and took out of view: the diff, for the history.
+    shown = ArrayField(models.UUIDField(), default=list)
+    hidden = ArrayField(models.UUIDField(), default=list)
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (models.UniqueConstraint(fields=("note", "number"), name="numbered_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.note}, revision {self.number}"
+
+
+class Line(PublicModel):
+    """An edit that has landed. Without text it is a removal. Only `current` ever changes."""
+
+    key = models.UUIDField(help_text="The line's stable id, given when it was proposed.")
+    note = models.ForeignKey(Note, models.PROTECT, related_name="lines")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="lines")
+    section = models.SlugField()
+    text = models.TextField(blank=True)
+    position = ArrayField(models.BigIntegerField())
+    ancestors = ArrayField(models.UUIDField(), default=list)
+    reworded = models.BooleanField(default=False, help_text="The reviewer edited the proposal.")
+    current = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.text[:80] or "(removal)"
+
+    def as_edit(self) -> Edit:
+        return Edit(
+            self.key, self.section, self.text, tuple(self.position), frozenset(self.ancestors)
+        )
+
+
+class Citation(PublicModel):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="citations")
+    line = models.ForeignKey(Line, models.PROTECT, null=True, blank=True, related_name="citations")
+    source = models.ForeignKey(Source, models.PROTECT, related_name="citations")
+    reading = models.ForeignKey(Reading, models.PROTECT, related_name="citations")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    page = models.PositiveIntegerField(null=True, blank=True)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ("source__added_at", "start")
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+    def get_absolute_url(self) -> str:
+        page = reverse("source", args=[self.source_id])
+        return f"{page}?cite={self.reading_id.hex}-{self.start}-{self.end}#passage"
+
+
+class Link(models.Model):
+    """A link that stands now, to a note or to a source."""
+
+    note = models.ForeignKey(Note, models.PROTECT, related_name="links")
+    to_note = models.ForeignKey(
+        Note, models.PROTECT, null=True, blank=True, related_name="backlinks"
+    )
+    to_source = models.ForeignKey(
+        Source, models.PROTECT, null=True, blank=True, related_name="backlinks"
+    )
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (
+            models.CheckConstraint(
+                condition=models.Q(to_note=None) ^ models.Q(to_source=None), name="one_link_target"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.note} → {self.to_note or self.to_source}"

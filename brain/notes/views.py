@@ -1,0 +1,143 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from areas.errors import BrainError, Conflict, Invalid
+from areas.models import Role, Scope, Status
+from areas.web import PageRequest, page_of
+from brain.notes import lines
+from brain.notes.history import history_entries
+from brain.notes.markdown import join_lines, split_lines
+from brain.notes.models import Note
+from brain.notes.selectors import (
+    CITATIONS,
+    landed_lines,
+    note_backlinks,
+    note_get,
+    note_links,
+    note_list,
+    note_sections,
+)
+from brain.notes.services import note_create, note_edit, note_link, shape_get
+
+
+def note_index(request: PageRequest) -> HttpResponse:
+    area, archived = request.GET.get("area", ""), request.GET.get("status") == Status.ARCHIVED
+    notes = note_list(request.caller, area).filter(status="archived" if archived else "active")
+    page = page_of(request, notes, 150)
+    groups = [(role, [note for note in page if note.role == role]) for role in Role]
+    context = {"page": page, "groups": groups, "area": area, "archived": archived}
+    return render(request, "notes/index.html", context)
+
+
+def note_page(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_get(request.caller, area, name)
+    context = {
+        "note": note,
+        "sections": note_sections(note),
+        "links": note_links(request.caller, note),
+        "backlinks": note_backlinks(request.caller, note),
+        "others": note_list(request.caller).exclude(id=note.id)[:500],
+        "editable": note.area_id in request.caller.editable,
+    }
+    return render(request, "notes/note.html", context)
+
+
+def note_new(request: PageRequest) -> HttpResponse:
+    if "type" not in request.GET:
+        return render(request, "notes/choose_type.html")
+    area = request.caller.area(request.GET.get("area", ""))
+    shape = shape_get(area, request.GET["type"])
+    typed = {s: request.POST.get(f"section-{s.key}", "") for s in shape.live_sections()}
+    title, error = request.POST.get("title", ""), None
+    if request.method == "POST":
+        try:
+            sections = {section.heading: text for section, text in typed.items()}
+            return redirect(
+                note_create(
+                    request.caller, area.name, type=shape.name, title=title, sections=sections
+                )
+            )
+        except (Invalid, Conflict) as refusal:
+            error = refusal
+    fields = [{"section": section, "text": text} for section, text in typed.items()]
+    context = {"shape": shape, "title": title, "fields": fields, "error": error}
+    return render(request, "notes/form.html", context, status=error.status if error else 200)
+
+
+def note_form(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_get(request.caller, area, name)
+    request.caller.require(Scope.REVIEW, note.area)
+    typed: dict[str, str] = {}
+    values: dict[str, Any] = {}
+    error = None
+    if request.method == "POST":
+        number = request.POST.get("version", "")
+        version = int(number) if number.isdecimal() else note.version
+        typed = _changed_sections(request, note, version)
+        # Only what was changed in the form, so that a stale form puts nothing back.
+        values = {
+            field: request.POST.get(field, "")
+            for field in ("title", "role")
+            if request.POST.get(field) != request.POST.get(f"old-{field}")
+        }
+        try:
+            note_edit(request.caller, note, sections=typed, version=version, **values)
+            return redirect(note)
+        except (Invalid, Conflict) as refusal:
+            error = refusal
+    fields = [
+        {
+            "section": each.section,
+            "text": typed.get(each.section.heading, each.text),
+            "current": each.text
+            if isinstance(error, Conflict) and each.section.heading in typed
+            else None,
+        }
+        for each in note_sections(note)
+    ]
+    context = {"note": note, "shape": note.shape, "fields": fields, "error": error}
+    context |= {"title": note.title, "role": note.role, "roles": Role.choices, **values}
+    return render(request, "notes/form.html", context, status=error.status if error else 200)
+
+
+def _changed_sections(request: PageRequest, note: Note, version: int) -> dict[str, str]:
+    base = [line.as_edit() for line in landed_lines(note, version)]
+    return {
+        section.heading: text
+        for section in note.shape.sections.all()
+        if (text := request.POST.get(f"section-{section.key}")) is not None
+        and split_lines(text)
+        != split_lines(join_lines(e.text for e in lines.visible(base, section.key)))
+    }
+
+
+@require_POST
+def note_status(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_get(request.caller, area, name)
+    note_edit(request.caller, note, status=request.POST.get("status", ""))
+    return redirect(note)
+
+
+@require_POST
+def note_links_change(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_get(request.caller, area, name)
+    removed = request.POST.get("remove")
+    try:
+        note_link(
+            request.caller, note, removed or request.POST.get("target", ""), linked=not removed
+        )
+    except BrainError as error:
+        messages.error(request, str(error))
+    return redirect(note)
+
+
+def note_history(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_get(request.caller, area, name)
+    revisions = note.revisions.select_related("approved_by", "undoes", "link_note", "link_source")
+    page = page_of(request, revisions.prefetch_related(CITATIONS).order_by("-number"))
+    context = {"note": note, "page": page, "entries": history_entries(request.caller, note, page)}
+    return render(request, "notes/history.html", context)

@@ -1,0 +1,34 @@
+"""What the settings learn from the machine."""
+
+import io
+import os
+import zoneinfo
+from pathlib import Path
+
+import tzlocal
+from dotenv.parser import parse_stream
+
+from brain.runtime.home import StartError
+
+
+def read_env_file(path: Path) -> None:
+    """Set the variables that the environment leaves empty. A faulty line stops the start."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return
+    except (OSError, UnicodeError) as error:
+        raise StartError(f"{path} cannot be read as UTF-8 text: {error}") from error
+    for entry in parse_stream(io.StringIO(text)):
+        if entry.error or (entry.key and (entry.value is None or "\0" in entry.original.string)):
+            # The line itself is left out, as it may hold a key.
+            raise StartError(f"{path}, near line {entry.original.line}: expected NAME=value.")
+        if entry.key and entry.value and not os.environ.get(entry.key):
+            os.environ[entry.key] = entry.value
+
+
+def time_zone() -> str:
+    try:
+        return zoneinfo.ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        return "UTC"

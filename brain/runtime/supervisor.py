@@ -1,0 +1,107 @@
+"""Child processes that are restarted when they die and never outlive their successor."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from brain.runtime.home import Home, log_rotate
+
+GRACE_SECONDS = 5
+
+
+@dataclass
+class Child:
+    name: str
+    command: list[str]
+    process: subprocess.Popen[bytes] | None = None
+    started_at: float = 0
+    pause: float = 0  # before the next start; grows while the child keeps dying at once
+    start_after: float = 0
+
+
+@dataclass
+class Supervisor:
+    home: Home
+    children: list[Child] = field(default_factory=list)
+
+    @property
+    def _record(self) -> Path:
+        return self.home.run / "children.json"
+
+    def log(self, child: Child) -> Path:
+        return self.home.logs / f"{child.name}.log"
+
+    def add(self, name: str, command: list[str]) -> Child:
+        child = Child(name, command)
+        self.children.append(child)
+        self._start(child)
+        return child
+
+    def revive(self) -> list[str]:
+        """Restart what has died. Returns a message for each new death."""
+        messages, now = [], time.monotonic()
+        for child in self.children:
+            if child.process and (code := child.process.poll()) is not None:
+                _signal_group(child.process.pid, signal.SIGKILL)
+                brief = now - child.started_at < 10
+                child.pause = min(child.pause * 2 + 0.5, 30) if brief else 0
+                child.process, child.start_after = None, now + child.pause
+                messages.append(
+                    f"The {child.name} process ended (status {code}) and is restarted. "
+                    f"See {self.log(child)}"
+                )
+            if child.process is None and now >= child.start_after:
+                self._start(child)
+        return messages
+
+    def stop(self) -> None:
+        """Newest first, so that the broker outlasts its clients."""
+        for child in reversed(self.children):
+            if child.process:
+                _signal_group(child.process.pid, signal.SIGTERM)
+                with suppress(subprocess.TimeoutExpired):
+                    child.process.wait(GRACE_SECONDS)
+                # An interrupted job loses nothing: its claim expires and it runs again.
+                _signal_group(child.process.pid, signal.SIGKILL)
+                child.process.wait()
+        self._record.unlink(missing_ok=True)
+
+    def end_leftovers(self) -> None:
+        """End the children of an earlier supervisor that was killed."""
+        with suppress(FileNotFoundError, ValueError):
+            for pid, created in json.loads(self._record.read_text()):
+                with suppress(psutil.Error):
+                    process = psutil.Process(pid)
+                    if abs(process.create_time() - created) < 1:
+                        _signal_group(pid, signal.SIGKILL)
+                        deadline = time.monotonic() + GRACE_SECONDS
+                        while process.num_fds() and time.monotonic() < deadline:
+                            time.sleep(0.02)
+
+    def _start(self, child: Child) -> None:
+        log_rotate(self.log(child))
+        with self.log(child).open("ab") as output:
+            child.process = subprocess.Popen(
+                child.command,
+                cwd=self.home.run,
+                env={**os.environ, "BRAIN_HOME": str(self.home.path)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        child.started_at = time.monotonic()
+        pids = [each.process.pid for each in self.children if each.process]
+        self._record.write_text(json.dumps([[p, psutil.Process(p).create_time()] for p in pids]))
+
+
+def _signal_group(pid: int, number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, number)

@@ -1,0 +1,167 @@
+"""`brain up`: every process of the brain, in the foreground."""
+
+import fcntl
+import http.client
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import redis
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
+
+from brain.runtime import binaries, database, postgres
+from brain.runtime.home import Home, StartError, log_tail, socket_folder_make
+from brain.runtime.supervisor import Child, Supervisor
+
+PYTHON = [sys.executable, "-P", "-m"]
+
+
+def up(*, host: str, port: int, demo: bool) -> None:
+    home: Home = settings.HOME
+    local = "127.0.0.1" if host == "0.0.0.0" else host
+    url = settings.BRAIN_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    supervisor = Supervisor(home)
+    with ExitStack() as stack:
+        stack.enter_context(_only_one(home, url))
+        supervisor.end_leftovers()
+        _check_port(host, port)
+        stack.enter_context(database.running())
+        stack.callback(shutil.rmtree, home.valkey_socket.parent, ignore_errors=True)
+        stack.callback(supervisor.stop)
+        stack.callback(_ignore_signals)
+        _start_broker(supervisor)
+        database.prepare(strict=True)
+        web = supervisor.add("web", [*PYTHON, "brain.runtime.web", host, str(port)])
+        supervisor.add("worker", _worker_command(home))
+        if demo:
+            call_command("demo")
+        _wait_for_web(supervisor, web, local, port)
+        print(f"\nYour brain is running at {url}", flush=True)
+        call_command("password", url=url, if_unset=True)
+        print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
+        stack.enter_context(_fetching_model())
+        _watch(supervisor)
+
+
+@contextmanager
+def _only_one(home: Home, url: str) -> Iterator[None]:
+    with (home.run / "up.lock").open("a+") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.seek(0)
+            raise StartError(
+                f"This brain is already running at {lock.read()}. "
+                "Stop that one first, or set BRAIN_HOME to start another."
+            ) from None
+        lock.truncate(0)
+        lock.write(url)
+        lock.flush()
+        yield
+
+
+def _check_port(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+        raise StartError(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another port with --port."
+        ) from error
+
+
+def _start_broker(supervisor: Supervisor) -> None:
+    if not settings.EMBEDDED_VALKEY:
+        try:
+            redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5).ping()
+        except (redis.RedisError, ValueError) as error:
+            raise StartError(f"Cannot connect to the server in REDIS_URL: {error}") from error
+        return
+    path = supervisor.home.valkey_socket
+    socket_folder_make(supervisor.home, path.parent, os.geteuid())
+    # Nothing is saved: jobs are rows in PostgreSQL, and a sweep announces them again.
+    options = ["--port", "0", "--unixsocket", str(path), "--save", "", "--locale-collate", "C"]
+    supervisor.add("valkey", [str(binaries.valkey_server()), *options])
+
+
+def _worker_command(home: Home) -> list[str]:
+    schedule = home.run / "beat"
+    for stale in home.run.glob("beat*"):  # a kill can leave it unreadable
+        stale.unlink()
+    return [
+        *(*PYTHON, "celery", "--app", "brain.celery", "worker", "--loglevel", "warning"),
+        # Threads share one copy of the embedding model.
+        *("--pool", "threads", "--concurrency", str(settings.WORKER_THREADS)),
+        *("--beat", "--schedule", str(schedule)),
+        *("--without-mingle", "--without-gossip", "--without-heartbeat"),
+    ]
+
+
+def _wait_for_web(supervisor: Supervisor, web: Child, host: str, port: int) -> None:
+    deadline = time.monotonic() + 120
+    while web.process and web.process.poll() is None and time.monotonic() < deadline:
+        try:
+            with closing(http.client.HTTPConnection(host, port, timeout=10)) as client:
+                client.request("GET", "/healthz", headers={"Host": "localhost"})
+                if client.getresponse().status == http.HTTPStatus.OK:
+                    return
+        except OSError:
+            pass
+        time.sleep(0.05)
+    log = supervisor.log(web)
+    raise StartError(f"The web server did not start. The end of {log}:\n{log_tail(log)}")
+
+
+@contextmanager
+def _fetching_model() -> Iterator[None]:
+    """Download the search model if need be. Its progress shows here while the pages work."""
+    process = subprocess.Popen(
+        [*PYTHON, "django", "fetch_model"], stdin=subprocess.DEVNULL, start_new_session=True
+    )
+    try:
+        yield
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _watch(supervisor: Supervisor) -> None:
+    home = supervisor.home
+    seen = _modified(settings.AREAS_FILE)
+    while True:
+        connection.close()
+        time.sleep(0.5)
+        for message in supervisor.revive():
+            print(message, file=sys.stderr)
+        try:
+            if settings.EMBEDDED_POSTGRES and not postgres.server_process(home):
+                print("PostgreSQL ended and is restarted.", file=sys.stderr)
+                postgres.ensure_running(home)
+            if (modified := _modified(settings.AREAS_FILE)) != seen and modified:
+                seen = modified
+                call_command("prepare", strict=False)
+        except (StartError, CommandError, DatabaseError) as error:
+            print(error, file=sys.stderr)
+
+
+def _modified(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:  # editors replace the file, so it can be gone for a moment
+        return 0
+
+
+def _ignore_signals() -> None:
+    """A second Ctrl-C must not cut the clean-up short."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)

@@ -1,0 +1,19 @@
+"""The web server: `python -m brain.runtime.web HOST PORT`."""
+
+import sys
+
+import waitress
+from django.conf import settings
+from django.urls import get_resolver
+
+from brain.wsgi import application
+
+if __name__ == "__main__":
+    get_resolver().check()  # import the views now, not during the first request
+    waitress.serve(
+        application,
+        host=sys.argv[1],
+        port=int(sys.argv[2]),
+        threads=settings.WEB_THREADS,
+        ident="brain",
+    )

@@ -1,0 +1,103 @@
+from typing import Any
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from areas.rest import Schema, caller_of, list_response
+from brain.search.indexing import unembedded
+from brain.search.model_files import ModelUnavailable, model_folder
+from brain.search.ranking import KINDS, Hit, search
+from sources import broker, jobs
+from sources.models import Job
+
+
+class SearchQuery(Schema):
+    q = serializers.CharField()
+    area = serializers.CharField(default="", allow_blank=True)
+    kind = serializers.ChoiceField(KINDS, default="", allow_blank=True)
+    limit = serializers.IntegerField(min_value=1, max_value=100, default=10)
+    offset = serializers.IntegerField(min_value=0, max_value=1000, default=0)
+
+
+class SearchHit(Schema):
+    kind = serializers.CharField()
+    id = serializers.UUIDField(source="item.id")
+    area = serializers.CharField(source="item.area")
+    name = serializers.CharField(source="item.name", allow_null=True, help_text="Of a note.")
+    title = serializers.CharField()
+    status = serializers.CharField(source="item.status")
+    section = serializers.CharField()
+    parent = serializers.UUIDField(source="parent.id", allow_null=True)  # type: ignore[assignment]
+    snippet = serializers.CharField()
+    score = serializers.FloatField()
+    keyword_only = serializers.BooleanField(read_only=True)
+
+
+class SearchResults(Schema):
+    results = SearchHit(many=True)
+    next = serializers.URLField(allow_null=True)
+    notice = serializers.CharField(help_text="What was lacking in this search, if anything.")
+
+
+class SearchState(Schema):
+    mode = serializers.CharField(help_text="hybrid or keyword")
+    model = serializers.CharField()
+    problem = serializers.CharField()
+    unembedded_chunks = serializers.IntegerField()
+
+
+class BrainStatus(Schema):
+    pending_jobs = serializers.IntegerField()
+    failed_jobs = serializers.IntegerField()
+    worker_running = serializers.BooleanField()
+    extractor = serializers.CharField()
+    search = SearchState()
+
+
+class Search(APIView):
+    @extend_schema(parameters=[SearchQuery], responses=SearchResults)
+    def get(self, request: Request) -> Response:
+        """Search notes and sources, by meaning and by keyword."""
+        query = SearchQuery.parse(request.query_params)
+        limit = query["offset"] + query["limit"] + 1
+        found = search(
+            caller_of(request), query["q"], area=query["area"], kind=query["kind"], limit=limit
+        )
+
+        def serialize(hits: list[Hit]) -> list[dict[str, Any]]:
+            return [{**SearchHit(hit).data, "keyword_only": found.keyword_only} for hit in hits]
+
+        response = list_response(request, found.hits, query, serialize)
+        response.data["notice"] = found.notice
+        return response
+
+
+class Status(APIView):
+    @extend_schema(responses=BrainStatus)
+    def get(self, request: Request) -> Response:
+        """Background jobs and the state of search, in the caller's areas."""
+        areas = caller_of(request).areas
+        try:
+            model_folder()
+            problem = ""
+        except ModelUnavailable as error:
+            problem = str(error)
+        visible = Job.objects.filter(area__in=areas)
+        return Response(
+            {
+                "pending_jobs": visible.filter(state__in=jobs.UNFINISHED).count(),
+                "failed_jobs": visible.filter(state=Job.State.FAILED).count(),
+                "worker_running": broker.worker_running(),
+                "extractor": settings.EXTRACTOR,
+                "search": {
+                    "mode": "keyword" if problem else "hybrid",
+                    "model": settings.EMBEDDING_MODEL,
+                    "problem": problem,
+                    "unembedded_chunks": unembedded().filter(area__in=areas).count(),
+                },
+            }
+        )

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class SearchConfig(AppConfig):
+    name = "brain.search"
+
+    def ready(self) -> None:
+        from brain.notes import changes
+        from brain.search import indexing
+        from sources import jobs, pipeline
+
+        jobs.STAGES[indexing.EMBED] = jobs.Stage(indexing.embed_job)
+        pipeline.after_reading.append(indexing.index_reading)
+        changes.after_change.append(indexing.index_note)

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from areas.commands import OwnerCommand
+from brain.search.ranking import search
+from sources.jobs import UNFINISHED
+from sources.models import Job
+from sources.services import READ
+
+
+class Command(OwnerCommand):
+    help = "Search notes and sources."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("query", nargs="+")
+        parser.add_argument("--area", default="")
+        parser.add_argument("--limit", type=int, default=10)
+
+    def handle(self, *args: Any, query: list[str], area: str, limit: int, **options: Any) -> None:
+        results = search(self.caller, " ".join(query), area=area, limit=max(limit, 1))
+        if results.notice:
+            self.stdout.write(results.notice)
+        if unread := Job.objects.filter(kind=READ, state__in=UNFINISHED).count():
+            self.stdout.write(
+                f"Not searched: {unread} of the sources wait for `brain up` to read them."
+            )
+        for number, hit in enumerate(results.hits, 1):
+            where = f"{hit.item} {hit.section}".strip() if hit.kind == "note" else hit.item.id
+            self.stdout.write(f"{number}. {hit.title}  ({hit.kind} {where})\n   {hit.snippet}")
+        if not results.hits:
+            self.stdout.write("Nothing found.")

@@ -1,0 +1,89 @@
+"""Getting the embedding model onto this machine: downloaded once, converted once."""
+
+import fcntl
+import hashlib
+import json
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.text import slugify
+
+from areas.text import one_line
+
+RETRY_SECONDS = 300
+
+
+class ModelUnavailable(Exception):
+    """The message says why, to be shown beside keyword-only results."""
+
+
+def _folder() -> Path:
+    name = settings.EMBEDDING_MODEL
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return Path(settings.MODEL_CACHE) / f"{slugify(Path(name).name)}-{digest}-v1"
+
+
+def _failure() -> Path:
+    return Path(settings.HOME.run) / f"{_folder().name}.failed"
+
+
+def model_folder() -> Path:
+    """Never waits for a download, so a search can call it."""
+    if settings.EMBEDDING_MODEL.lower() == "none":
+        raise ModelUnavailable("BRAIN_EMBEDDING_MODEL is set to none")
+    if _folder().exists():
+        return _folder()
+    if _failure().exists():
+        raise ModelUnavailable(_failure().read_text())
+    raise ModelUnavailable("the embedding model has not been downloaded yet")
+
+
+def model_fetch(*, insist: bool = False, say: Callable[[str], None] | None = None) -> Path:
+    """Download and convert if need be. A recent failure is believed, unless `insist`."""
+    if settings.EMBEDDING_MODEL.lower() == "none" or _folder().exists():
+        return model_folder()
+    try:
+        _folder().parent.mkdir(parents=True, exist_ok=True)
+        with _folder().with_suffix(".lock").open("a") as lock:
+            if say:
+                say(f"Fetching the search model {settings.EMBEDDING_MODEL}…")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            failed_at = _failure().stat().st_mtime if _failure().exists() else 0
+            if not _folder().exists() and (insist or time.time() - failed_at > RETRY_SECONDS):
+                _build(progress=say is not None)
+    except Exception as error:  # the hub, the disk and the converter each have their own kinds
+        cause = one_line(str(error) or type(error).__name__, 200)
+        _failure().write_text(f"the model {settings.EMBEDDING_MODEL} could not be loaded ({cause})")
+    return model_folder()
+
+
+def _build(*, progress: bool) -> None:
+    from brain.search import bert
+
+    config = _file("config.json", progress=False)
+    if (kind := json.loads(config.read_text()).get("model_type")) != "bert":
+        raise ValueError(f"it is a {kind} model, and only BERT models are supported")
+    draft = _folder().with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    shutil.copyfile(_file("tokenizer.json", progress=progress), draft / "tokenizer.json")
+    bert.convert(config, _file("model.safetensors", progress=progress), draft / "model.onnx")
+    draft.rename(_folder())
+    _failure().unlink(missing_ok=True)
+
+
+def _file(name: str, *, progress: bool) -> Path:
+    import huggingface_hub
+    from huggingface_hub import utils
+
+    model = settings.EMBEDDING_MODEL
+    if Path(model).is_absolute():
+        return Path(model) / name
+    if isinstance(cached := huggingface_hub.try_to_load_from_cache(model, name), str):
+        return Path(cached)
+    utils.logging.set_verbosity_error()
+    (utils.enable_progress_bars if progress else utils.disable_progress_bars)()
+    return Path(huggingface_hub.hf_hub_download(model, name, token=None))

@@ -1,0 +1,41 @@
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from areas.models import Area
+from brain.notes.models import Note
+from sources.models import Source
+
+
+class Chunk(models.Model):
+    """A piece of a note's section or of a source's reading. Derived, and safe to rebuild."""
+
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    note = models.ForeignKey(Note, models.CASCADE, null=True, blank=True, related_name="chunks")
+    source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="chunks")
+    section = models.SlugField(blank=True)
+    context = models.TextField(blank=True, help_text="The title and heading it stands under.")
+    text = models.TextField()
+    terms = SearchVectorField()
+
+    class Meta:
+        # A pending list would make every lookup slow until the next vacuum.
+        indexes = (GinIndex(fields=("terms",), fastupdate=False),)
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+
+class Embedding(models.Model):
+    """Kept per model, so that vectors of two models are never compared."""
+
+    chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="embeddings")
+    model = models.TextField()
+    vector = HalfVectorField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("chunk", "model"), name="embedded_once"),)
+
+    def __str__(self) -> str:
+        return str(self.chunk)

@@ -1,0 +1,221 @@
+"""Settings come from the environment, then from BRAIN_HOME/.env. See docs/configuration.md."""
+
+import os
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from brain.runtime.environment import read_env_file, time_zone
+from brain.runtime.home import APP_NAME, home_open, secret_key
+
+HOME = home_open()
+read_env_file(HOME.path / ".env")
+
+
+def _text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def _number(name: str, default: str) -> Decimal:
+    try:
+        if (number := Decimal(_text(name, default))) > 0 and number.is_finite():
+            return number
+    except InvalidOperation:
+        pass
+    raise ImproperlyConfigured(f"{name} must be a number above zero, such as {default}.")
+
+
+# A wheel holds templates and static files inside this package, a checkout beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+AREAS_FILE = HOME.path / "areas.toml"
+MODEL_CACHE = Path(platformdirs.user_cache_dir(APP_NAME)) / "models"
+EMBEDDING_MODEL = _text(
+    "BRAIN_EMBEDDING_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
+
+# Extraction
+
+ANTHROPIC_API_KEY = _text("ANTHROPIC_API_KEY")
+ANTHROPIC_BASE_URL = _text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+EXTRACTOR = _text("BRAIN_EXTRACTOR", "claude" if ANTHROPIC_API_KEY else "rules").lower()
+if EXTRACTOR not in ("claude", "rules", "none"):
+    raise ImproperlyConfigured(f"BRAIN_EXTRACTOR must be claude, rules or none, not {EXTRACTOR}.")
+CLAUDE_MODEL = _text("BRAIN_MODEL", "claude-opus-5-6")
+_SONNET = CLAUDE_MODEL.startswith("claude-sonnet-5-6")
+CLAUDE_INPUT_PRICE = _number("BRAIN_INPUT_PRICE", "2" if _SONNET else "4")
+CLAUDE_OUTPUT_PRICE = _number("BRAIN_OUTPUT_PRICE", "10" if _SONNET else "20")
+CLAUDE_MAX_TURNS = int(_number("BRAIN_MAX_TURNS", "20"))
+CLAUDE_SOURCE_BUDGET = _number("BRAIN_SOURCE_BUDGET", "1.50")
+CLAUDE_DAILY_BUDGET = _number("BRAIN_DAILY_BUDGET", "10")
+
+# Database and jobs
+
+WEB_THREADS = WORKER_THREADS = 8
+EMBEDDED_POSTGRES = not _text("DATABASE_URL")
+_database: dict[str, Any]
+if EMBEDDED_POSTGRES:
+    _database = {"NAME": "brain", "USER": "brain", "HOST": str(HOME.postgres_sockets), "PORT": 5432}
+elif _text("DATABASE_URL").startswith(("postgres://", "postgresql://")):
+    _database = environ.Env.db_url_config(_text("DATABASE_URL"))
+else:
+    raise ImproperlyConfigured("DATABASE_URL must start with postgresql://")
+DATABASES = {
+    "default": {
+        **_database,
+        "ENGINE": "django.db.backends.postgresql",
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {
+            "connect_timeout": 10,
+            **_database.get("OPTIONS", {}),
+            # A running job uses a second connection to renew its claim.
+            "pool": {"min_size": 1, "max_size": 2 * WORKER_THREADS + 2},
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_VALKEY = not _text("REDIS_URL")
+REDIS_URL = _text("REDIS_URL", f"unix://{HOME.valkey_socket}")
+CELERY_APP = "brain.celery.app"
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_QUEUES: dict[str, Any] = {q: {} for q in ("celery", "read", "embed", "extract")}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
+    "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
+}
+
+# Web
+
+SECRET_KEY = _text("BRAIN_SECRET_KEY") or secret_key(HOME)
+BRAIN_URL = _text("BRAIN_URL").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if BRAIN_URL:
+    if not BRAIN_URL.startswith(("http://", "https://")) or not urlsplit(BRAIN_URL).hostname:
+        raise ImproperlyConfigured("BRAIN_URL must look like https://brain.example.org")
+    ALLOWED_HOSTS.append(str(urlsplit(BRAIN_URL).hostname))
+CSRF_TRUSTED_ORIGINS = [BRAIN_URL] if BRAIN_URL else []
+# Cookies ignore ports, so the stock names would clash with other apps on this machine.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "brain_session", "brain_csrf"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BRAIN_URL.startswith("https://")
+DATA_UPLOAD_MAX_MEMORY_SIZE = 80_000_000  # the largest source, as base64
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+
+INSTALLED_APPS = [
+    "areas",
+    "sources",
+    "brain.notes",
+    "brain.search",
+    "proposals",
+    "mcp_tools",
+    "brain.demo",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "areas.web.CallerMiddleware",
+]
+ROOT_URLCONF = "brain.urls"
+WSGI_APPLICATION = "brain.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+TIME_ZONE = time_zone()
+USE_I18N = False
+DATE_FORMAT, DATETIME_FORMAT = "j M Y", "j M Y, H:i"
+
+AUTH_USER_MODEL = "areas.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "login"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "areas.rest.BearerAuthentication",
+        "areas.rest.BrowserAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "areas.rest.exception_handler",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Second brain",
+    "DESCRIPTION": "Add sources, review proposed changes, and read and search approved notes.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "StatusEnum": "areas.models.Status",
+        "OperationStatusEnum": "proposals.models.OperationStatus",
+        "OperationKindEnum": "proposals.models.Kind",
+    },
+}
+
+# The stdio server speaks on stdout, so all logging goes to stderr.
+DJANGO_MCP_GET_SERVER_INSTRUCTIONS_TOOL = False
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

@@ -1,0 +1,35 @@
+"""MCP over Streamable HTTP."""
+
+from typing import Any
+
+from django.conf import settings
+from mcp_server.views import MCPServerStreamableHttpView
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+
+from areas.models import Scope
+from areas.rest import BearerAuthentication, caller_of
+from mcp_tools.server import server
+
+
+class McpView(MCPServerStreamableHttpView):  # type: ignore[misc]
+    mcp_server = server
+    http_method_names = ("post",)  # a GET would hold a server thread open for ever
+    authentication_classes = (BearerAuthentication,)
+    parser_classes = (JSONParser,)
+    schema = None
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # MCP checks Accept itself
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        own = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
+        if request.headers.get("Origin", own[0]) not in own:
+            raise PermissionDenied("Requests from other websites are refused.")
+        if caller_of(request).scope == Scope.REVIEW:
+            raise PermissionDenied(
+                "A review token can approve changes, so it must not be given to an agent. "
+                "Use a read or propose token."
+            )

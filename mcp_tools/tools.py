@@ -1,0 +1,95 @@
+"""The tools that only connected agents have. The others are shared with the Claude extractor."""
+
+import base64
+import binascii
+import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from areas.access import Caller
+from areas.errors import Invalid
+from proposals import inbox, prompt, rendering
+from proposals.bundle import Bundle
+from proposals.tools import AnyArea
+from sources import broker
+from sources.services import source_add
+
+HOW_TO_READ = (
+    "Call brain_read with pending=true: only then does it show line ids and pending lines."
+)
+
+
+def brain_add_source(
+    caller: Caller,
+    area: str,
+    text: Annotated[str, Field(description="The content, word for word.")] = "",
+    base64: Annotated[str, Field(description="Instead of text: a PDF or .eml file.")] = "",
+    title: str = "",
+    date: Annotated[str, Field(description="When it was written: YYYY-MM-DD.")] = "",
+    sender: str = "",
+    filename: str = "",
+) -> str:
+    """Store an email, a document or something to remember as a source, which is never edited.
+    It becomes searchable, and changes to the notes are proposed from it for a person to review."""
+    if bool(text) == bool(base64):
+        raise Invalid("Give either text or base64.")
+    source, created = source_add(
+        caller,
+        area,
+        text or _decoded(base64),
+        filename=filename,
+        title=title,
+        sender=sender,
+        date=_date(date),
+    )
+    if not created:
+        return f"Already in {source.area} as source {source.id} ({source.get_state_display().lower()})."
+    then = "It is being read now." if broker.worker_running() else broker.NO_WORKER
+    return f"Added to {source.area} as source {source.id}. {then}"
+
+
+def _decoded(text: str) -> bytes:
+    try:
+        return base64.b64decode("".join(text.split()), validate=True)
+    except (binascii.Error, ValueError) as error:
+        raise Invalid(
+            "base64 is not valid Base64. Send plain text in the text argument."
+        ) from error
+
+
+def _date(text: str) -> datetime.date | None:
+    try:
+        return datetime.datetime.fromisoformat(text.strip()).date() if text.strip() else None
+    except ValueError as error:
+        raise Invalid(f"“{text}” is not a date. Write it as YYYY-MM-DD.") from error
+
+
+def brain_inbox(
+    caller: Caller,
+    area: AnyArea = "",
+    instructions: Annotated[
+        bool, Field(description="Include the rules and note types. Pass false once you have them.")
+    ] = True,
+) -> str:
+    """Take the next source that no model has read, to propose changes to the notes from it. It is
+    yours for 15 minutes. Finish it with brain_propose before you take the next."""
+    held = [str(source.id) for source in inbox.inbox_held(caller, area)]
+    source = inbox.inbox_claim(caller, area)
+    parts = []
+    if source is None:
+        parts.append("There is nothing to take from the inbox.")
+        if busy := inbox.inbox_busy(caller, area).count():
+            then = "Call again shortly." if broker.worker_running() else broker.NO_WORKER
+            parts.append(f"Sources still being processed: {busy}. {then}")
+    else:
+        if instructions:
+            parts += [prompt.INSTRUCTIONS, rendering.area_shapes(source.area)]
+        parts += [prompt.assignment(caller, Bundle(source)), HOW_TO_READ]
+        parts.append(f"Sources after this one: {inbox.inbox_open(caller, area).count()}.")
+    if held:
+        parts.append(
+            f"You took these earlier and have not proposed for them: {', '.join(held)}. "
+            "brain_read_source shows them again."
+        )
+    return "\n\n".join(parts)

@@ -1,0 +1,86 @@
+"""The "Connect an agent" page."""
+
+import json
+import shlex
+import sys
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from areas.errors import Invalid
+from areas.models import Scope
+from areas.tokens import token_create, token_list, token_revoke
+from areas.web import PageRequest
+
+
+@never_cache
+def connect(request: PageRequest) -> HttpResponse:
+    url = (settings.BRAIN_URL or request.build_absolute_uri("/").rstrip("/")) + reverse("mcp")
+    context: dict[str, object] = {"url": url, "stdio": _stdio_config()}
+    form, status = request.POST, 200
+    if request.method == "POST":
+        scope = form.get("scope", "")
+        try:
+            if scope == Scope.REVIEW:
+                raise Invalid("An agent's token can read or propose, but not review.")
+            if not form.getlist("areas"):
+                raise Invalid("Choose at least one area.")
+            secret = token_create(
+                request.caller, form.get("name", ""), scope, form.getlist("areas")
+            )
+            context |= {"secret": secret, "name": form["name"], "clients": _clients(url, secret)}
+        except Invalid as error:
+            messages.error(request, str(error))
+            status = error.status
+    context["tokens"] = token_list(request.caller)
+    return render(request, "mcp_tools/connect.html", context, status=status)
+
+
+@require_POST
+def revoke(request: PageRequest, token_id: UUID) -> HttpResponse:
+    token_revoke(request.caller, token_id)
+    messages.success(request, "The token is revoked.")
+    return redirect("connect")
+
+
+def _clients(url: str, secret: str) -> list[dict[str, str]]:
+    bearer = f"Bearer {secret}"
+    add = ["claude", "mcp", "add", "--transport", "http", "--scope", "user", "brain", url]
+    # Claude Desktop's file only starts local programs, so mcp-remote carries the token. The value
+    # goes through a variable because spaces in arguments get mangled on Windows.
+    bridge = ["-y", "mcp-remote", url, "--header", "Authorization:${BRAIN_AUTH}"]
+    bridge += ["--allow-http"] * url.startswith("http://")
+    desktop = {"command": "npx", "args": bridge, "env": {"BRAIN_AUTH": bearer}}
+    remote = {"type": "remote", "url": url, "oauth": False, "headers": {"Authorization": bearer}}
+    return [
+        {
+            "name": "Claude Code",
+            "how": "Run this in a terminal.",
+            "text": shlex.join([*add, "--header", f"Authorization: {bearer}"]),
+        },
+        {
+            "name": "Claude Desktop",
+            "how": "Add this under Settings, Developer, Edit Config. It needs Node.js.",
+            "text": json.dumps({"mcpServers": {"brain": desktop}}, indent=2),
+        },
+        {
+            "name": "opencode",
+            "how": "Add this to opencode.json. In opencode 1, leave out the “servers” level.",
+            "text": json.dumps({"mcp": {"servers": {"brain": remote}}}, indent=2),
+        },
+    ]
+
+
+def _stdio_config() -> str:
+    local = {
+        "command": sys.executable,
+        "args": ["-P", "-m", "brain", "mcp"],
+        "env": {"BRAIN_HOME": str(settings.HOME.path)},
+    }
+    return json.dumps({"mcpServers": {"brain": local}}, indent=2)

@@ -1,0 +1,202 @@
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from areas.errors import Invalid
+from areas.models import Scope
+from areas.rest import Body, PageQuery, Schema, caller_of, list_response, list_schema
+from areas.text import as_uuid
+from proposals import review
+from proposals.models import Kind, Operation, OperationStatus
+from proposals.preview import LinePreview, Preview, previews
+from proposals.selectors import operation_get, operation_list
+
+
+def _strings(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+def _ids(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.UUIDField(), default=list, **options)
+
+
+class LineRef(Schema):
+    id = serializers.UUIDField()
+    text = serializers.CharField()
+
+
+class LineEdit(LineRef):
+    replaces = LineRef(many=True, help_text="Approved lines that accepting it would take away.")
+    rivals = LineRef(many=True, help_text="Lines that replaced the same line first.")
+    passages = _strings()
+
+
+class OperationDetail(Schema):
+    id = serializers.UUIDField()
+    kind = serializers.ChoiceField(Kind.choices)
+    status = serializers.ChoiceField(OperationStatus.choices)
+    source = serializers.UUIDField()  # type: ignore[assignment]
+    area = serializers.CharField()
+    note = serializers.CharField(help_text="The note's name.")
+    extractor = serializers.CharField()
+    proposed_by = serializers.CharField()
+    rationale = serializers.CharField()
+    passages = _strings(help_text="As the source has them.")
+    missing_passages = _strings(help_text="Cited, but not in the source.")
+    flags = _strings()
+    type = serializers.CharField()
+    title = serializers.CharField()
+    section = serializers.CharField()
+    edits = LineEdit(many=True)
+    target = serializers.CharField()
+    note_status = serializers.CharField()
+    seen = serializers.CharField(help_text="Send it back with accept, to refuse a changed effect.")
+
+
+class OperationQuery(PageQuery):
+    status = serializers.ChoiceField(OperationStatus.choices, required=False)
+    source = serializers.UUIDField(required=False)  # type: ignore[assignment]
+    area = serializers.CharField(default="", allow_blank=True)
+
+
+class Acceptance(Body):
+    text = serializers.CharField(required=False, help_text="New wording, if it has one line.")
+    edits = serializers.DictField(
+        child=serializers.CharField(), default=dict, help_text="Line id to new wording."
+    )
+    skip = _ids(help_text="Lines to leave out.")
+    over = _ids(help_text="Rival lines that this is to replace.")
+    title = serializers.CharField(default="", help_text="For a new note.")
+    seen = serializers.CharField(default="")
+
+
+class Rejection(Body):
+    reason = serializers.CharField(default="", allow_blank=True)
+    reject_dependents = serializers.BooleanField(default=False)
+    move_to = serializers.CharField(default="", help_text="A note for the dependent changes.")
+
+
+class Move(Body):
+    note = serializers.CharField()
+    section = serializers.CharField(default="")
+
+
+class Undoing(Body):
+    reason = serializers.CharField(default="", allow_blank=True)
+
+
+def _edit(line: LinePreview) -> dict[str, Any]:
+    return {
+        "id": line.edit.id,
+        "text": line.edit.text,
+        "replaces": line.before,
+        "rivals": line.rivals,
+        "passages": [passage.text for passage in line.edit.passages],
+    }
+
+
+def _detail(preview: Preview) -> Any:
+    operation, content = preview.operation, preview.content
+    plain = ("id", "kind", "status", "area", "note", "rationale", "target")
+    values = {name: getattr(operation, name) for name in plain} | {
+        "source": operation.source_id,
+        "extractor": operation.proposal.extractor,
+        "proposed_by": operation.proposal.proposed_by,
+        "passages": [passage.text for passage in content.all_passages()],
+        "missing_passages": content.missing,
+        "flags": [preview.obstacle] * bool(preview.obstacle) + preview.flags,
+        "type": content.type,
+        "title": content.title,
+        "section": preview.heading,
+        "edits": [_edit(line) for line in preview.lines],
+        "note_status": content.status,
+        "seen": preview.seen,
+    }
+    return OperationDetail(values).data
+
+
+def _reply(operation: Operation) -> Response:
+    return Response(_detail(previews([operation])[0]))
+
+
+def _to_review(request: Request, operation_id: UUID) -> Operation:
+    caller_of(request).require(Scope.REVIEW)
+    return operation_get(caller_of(request), operation_id)
+
+
+def _verdict(body: type[Body]) -> Any:
+    conflict = OpenApiResponse(description="It conflicts with the notes or an earlier verdict.")
+    return extend_schema(request=body, responses={200: OperationDetail, 409: conflict})
+
+
+class Operations(APIView):
+    @extend_schema(
+        operation_id="operations_list",
+        parameters=[OperationQuery],
+        responses=list_schema(OperationDetail),
+    )
+    def get(self, request: Request) -> Response:
+        """List operations, in the order they were proposed."""
+        query = OperationQuery.parse(request.query_params)
+        filters = {name: query[name] for name in ("status", "source") if query.get(name)}
+        found = operation_list(caller_of(request), query["area"]).filter(**filters)
+        return list_response(request, found, query, lambda page: list(map(_detail, previews(page))))
+
+
+class OneOperation(APIView):
+    @extend_schema(responses=OperationDetail)
+    def get(self, request: Request, id: UUID) -> Response:
+        """An operation, checked against the approved notes as they are now."""
+        return _reply(operation_get(caller_of(request), id))
+
+
+class Accept(APIView):
+    @_verdict(Acceptance)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Accept, as proposed or edited. Needs the review scope."""
+        operation, body = _to_review(request, id), Acceptance.parse(request.data)
+        texts = {key: text for name, text in body["edits"].items() if (key := as_uuid(name))}
+        if len(texts) != len(body["edits"]):
+            raise Invalid("The keys of edits must be the ids of the operation's lines.")
+        if "text" in body:
+            written = [edit for edit in operation.content.edits if edit.text]
+            if len(written) != 1:
+                raise Invalid("text is for an operation with one new line. Use edits instead.")
+            texts[written[0].id] = body["text"]
+        amendment = review.Amendment(texts, body["skip"], body["over"], body["title"])
+        return _reply(
+            review.operation_accept(caller_of(request), operation, amendment, body["seen"])
+        )
+
+
+class Reject(APIView):
+    @_verdict(Rejection)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Reject. For a new note that other changes need, send reject_dependents or move_to."""
+        operation = _to_review(request, id)
+        body = Rejection.parse(request.data)
+        return _reply(review.operation_reject(caller_of(request), operation, **body))
+
+
+class Undo(APIView):
+    @_verdict(Undoing)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Take a verdict back, so that the operation is pending again."""
+        operation = _to_review(request, id)
+        body = Undoing.parse(request.data)
+        return _reply(review.operation_undo(caller_of(request), operation, **body))
+
+
+class MoveOperation(APIView):
+    @_verdict(Move)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Point a pending operation at another note or section."""
+        operation = _to_review(request, id)
+        return _reply(
+            review.operation_move(caller_of(request), operation, **Move.parse(request.data))
+        )

@@ -1,0 +1,164 @@
+"""From what an extractor sent to checked operations, with passages found and lines named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from areas.text import as_uuid, one_line
+from brain.notes import lines
+from brain.notes.lines import Edit
+from brain.notes.selectors import note_name
+from proposals import checks
+from proposals.bundle import Bundle
+from proposals.drafts import Draft, Drafts
+from proposals.models import CONTENT, Content, Kind, Operation
+from proposals.schema import OperationInput
+from sources.passages import Passage, nearest_line, passage_find
+
+
+@dataclass
+class Built:
+    number: int  # its place in what was sent
+    operation: Operation  # not saved
+    problems: list[str]
+
+
+@dataclass
+class _Evidence:
+    """Looks up the passages of one operation, and keeps what goes wrong."""
+
+    bundle: Bundle
+    missing: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    def find(self, wanted: Sequence[str]) -> tuple[Passage, ...]:
+        found = []
+        for text in wanted:
+            if passage := passage_find(self.bundle.haystacks, text):
+                found.append(passage)
+            elif text not in self.missing:
+                self.missing.append(text)
+                near = nearest_line(self.bundle.haystacks, text)
+                hint = f" The nearest text is “{one_line(near)}”." if near else ""
+                self.flags.append(
+                    f"The passage “{one_line(text, 200)}” is not in the source.{hint}"
+                )
+        return tuple(dict.fromkeys(found))
+
+
+def operations_build(bundle: Bundle, sent: Sequence[OperationInput], extractor: str) -> list[Built]:
+    """Each operation is checked with those before it applied."""
+    drafts = Drafts.for_extractor(bundle.source.area, extractor)
+    built = []
+    for number, each in sorted(
+        enumerate(sent, 1), key=lambda pair: pair[1].kind != Kind.CREATE_NOTE
+    ):
+        operation = _operation(bundle, drafts, each)
+        if _is_twin(drafts, operation):
+            continue
+        blocked = checks.obstacle(drafts, operation)
+        problems = [blocked] if blocked else checks.faults(drafts, operation)
+        built.append(Built(number, operation, operation.flags + problems))
+        if not blocked:
+            drafts.add(operation)
+    return built
+
+
+def problems_text(built: Sequence[Built]) -> str:
+    return "\n".join(
+        f"- Operation {each.number} ({each.operation}): {problem}"
+        for each in sorted(built, key=lambda each: each.number)
+        for problem in each.problems
+    )
+
+
+def _is_twin(drafts: Drafts, operation: Operation) -> bool:
+    draft = drafts.get(operation.note)
+    proposed = (
+        draft is not None and draft.note is None and draft.shape.name == operation.content.type
+    )
+    return operation.kind == Kind.CREATE_NOTE and proposed
+
+
+def _operation(bundle: Bundle, drafts: Drafts, sent: OperationInput) -> Operation:
+    prefix = f"{drafts.area.name}/"
+    name = note_name(sent.note.strip().removeprefix(prefix))
+    draft = drafts.get(name)
+    section = draft.shape.find_section(sent.section) if draft else None
+    # A note that comes to exist later may well have a section with this key.
+    key = section.key if section else note_name(sent.section).replace("-", "_")
+    evidence = _Evidence(bundle)
+    passages = evidence.find(sent.passages)
+    edits = _edits(sent, draft, key, evidence, passages)
+    if not sent.passages and not (sent.edits and all(edit.passages for edit in sent.edits)):
+        evidence.flags.append("No passage of the source is cited for this.")
+    if not sent.rationale.strip():
+        evidence.flags.append("No rationale is given.")
+    content = Content(
+        type=sent.type.strip().lower(),
+        title=one_line(sent.title),
+        status=sent.status,
+        edits=tuple(edits),
+        passages=passages,
+        missing=tuple(evidence.missing),
+    )
+    return Operation(
+        source=bundle.source,
+        area=drafts.area,
+        written=lines.stamp(),
+        kind=sent.kind,
+        note=name,
+        section=key,
+        target=str(as_uuid(sent.target) or note_name(sent.target.strip().removeprefix(prefix))),
+        change=CONTENT.dump_python(content, mode="json"),
+        rationale=one_line(sent.rationale, 1000),
+        flags=evidence.flags,
+    )
+
+
+def _edits(
+    sent: OperationInput,
+    draft: Draft | None,
+    section: str,
+    evidence: _Evidence,
+    default: tuple[Passage, ...],
+) -> list[Edit]:
+    known = [edit for edit in draft.edits if edit.section == section] if draft else []
+    if sent.text.strip():
+        base = _named(sent.replaces, known, evidence) if sent.replaces else lines.visible(known)
+        texts = {line.text for line in base}
+        edits = lines.edits_from_text(section, base, sent.text)
+        # A line that was only moved is not worth a review, and has no evidence here.
+        moved = [e for e in edits if e.text in texts and e.ancestors]
+        return [replace(edit, passages=default) for edit in edits if edit not in moved]
+    edits = []
+    for each in sent.edits:
+        replaced = _named(each.replaces, known + edits, evidence)
+        # Two edits of one operation land together, so they could never be told apart as rivals.
+        replaced = [line for line in replaced if not lines.overtaken(line, edits)]
+        passages = evidence.find(each.passages) if each.passages else default
+        if each.text.strip() or replaced:
+            edits += [
+                replace(edit, passages=passages)
+                for edit in lines.edits_for(section, each.text, replaced)
+            ]
+    return edits
+
+
+def _named(ids: Sequence[str], known: list[Edit], evidence: _Evidence) -> list[Edit]:
+    """The lines with these ids, in reading order."""
+    found = set()
+    for given in ids:
+        prefix = given.strip("[] ").lower().replace("-", "")
+        matches = [e for e in known if e.text and len(prefix) >= 6 and e.id.hex.startswith(prefix)]
+        if len(matches) != 1:
+            evidence.flags.append(f"This section has no line with the id “{one_line(given, 40)}”.")
+            continue
+        found.add(line := matches[0])
+        for later in (head for head in lines.heads(known) if line.id in head.ancestors):
+            fate = (
+                f"replaces it with line {lines.short_id(later.id)}" if later.text else "removes it"
+            )
+            evidence.flags.append(
+                f"“{one_line(line.text, 80)}” is outdated: another change {fate}."
+            )
+    return sorted(found, key=lambda line: (line.position, line.id))

@@ -1,0 +1,50 @@
+"""A source with its attachments: what is extracted, paged and cited as one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sources.models import Reading, Source
+from sources.passages import Haystack
+from sources.selectors import source_family
+
+PAGE_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class Slice:
+    reading: Reading
+    start: int
+    end: int
+
+
+class Bundle:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.members = source_family(source)
+        self.readings = [reading for m in self.members if (reading := m.latest_reading())]
+        self.unread = [member for member in self.members if not member.read_at]
+        self.haystacks = [Haystack(reading) for reading in self.readings]
+
+    @cached_property
+    def pages(self) -> list[list[Slice]]:
+        pages: list[list[Slice]] = [[]]
+        room = PAGE_CHARACTERS
+        for reading in self.readings:
+            start = 0
+            while start < len(reading.text):
+                if room < min(len(reading.text) - start, PAGE_CHARACTERS // 10):
+                    pages.append([])
+                    room = PAGE_CHARACTERS
+                end = _cut(reading.text, start, start + room)
+                pages[-1].append(Slice(reading, start, end))
+                room = 0 if end < len(reading.text) else room - (end - start)
+                start = end
+        return pages
+
+
+def _cut(text: str, start: int, limit: int) -> int:
+    """At a line end or a space, if there is one near the limit."""
+    if limit >= len(text):
+        return len(text)
+    floor = (start + limit) // 2
+    return text.rfind("\n", floor, limit) + 1 or text.rfind(" ", floor, limit) + 1 or limit

@@ -1,0 +1,231 @@
+"""Claude as extractor: a tool loop that ends in a call to brain_propose."""
+
+import json
+from typing import Any
+
+import anthropic
+from anthropic.types import Message, ToolUseBlock
+from django.conf import settings
+
+from areas.access import Caller
+from areas.errors import BrainError, Invalid
+from areas.text import as_uuid
+from proposals import prompt, rendering, tools
+from proposals.building import operations_build, problems_text
+from proposals.bundle import Bundle
+from proposals.extractors.claude_api import ask
+from proposals.models import Extractor, Run
+from proposals.propose_tool import brain_propose
+from proposals.services import Extracted
+from proposals.toolkit import Tool
+from sources.jobs import Fail, require_claim
+from sources.models import Job
+
+PROPOSE = Tool(brain_propose)
+READ_SOURCE = Tool(tools.brain_read_source)
+READ_TOOLS = {
+    tool.name: tool
+    for tool in (
+        Tool(tools.brain_search),
+        Tool(tools.brain_list, pending=True),
+        Tool(tools.brain_read, pending=True, passages=False),
+        READ_SOURCE,
+    )
+}
+DEFINITIONS = [
+    *(
+        {"name": t.name, "description": t.description, "input_schema": t.schema}
+        for t in READ_TOOLS.values()
+    ),
+    {
+        "name": PROPOSE.name,
+        "description": PROPOSE.description,
+        "input_schema": anthropic.transform_schema(PROPOSE.schema),
+        "strict": True,
+    },
+]
+MENDING_ROUNDS = 2
+MAX_TOKENS = (16_000, 32_000)  # the second after a reply was cut
+
+
+def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
+    return _Conversation(caller, bundle, job).carry_on()
+
+
+class _Conversation:
+    """Only ever appended to: the API refuses a history that was edited."""
+
+    def __init__(self, caller: Caller, bundle: Bundle, job: Job) -> None:
+        self.caller, self.bundle, self.job = caller, bundle, job
+        self.run = Run.objects.filter(job=job).first() or Run.objects.create(
+            job=job,
+            source=bundle.source,
+            model=settings.CLAUDE_MODEL,
+            system=f"{prompt.INSTRUCTIONS}\n\n{rendering.area_shapes(bundle.source.area)}",
+            messages=json.dumps([{"role": "user", "content": prompt.assignment(caller, bundle)}]),
+            notes={
+                "pages": [1],
+                "sent_back": 0,
+                "reminded": False,
+                "proposed": None,
+                "done": False,
+            },
+        )
+        self.messages: list[dict[str, Any]] = json.loads(self.run.messages)
+        self.notes = self.run.notes
+
+    def carry_on(self) -> Extracted:
+        try:
+            while not self.notes["done"]:
+                require_claim(self.job)
+                self._check_caps()
+                self._handle(self._ask())
+                require_claim(self.job)
+                self.run.messages = json.dumps(self.messages)
+                self.run.save()
+        except Fail as failure:
+            if self.notes["proposed"] is None:
+                raise
+            # What was paid for is kept: the last attempt goes to review, flagged where it fails.
+            return self._result(f"Claude was stopped before it had mended this proposal. {failure}")
+        return self._result("")
+
+    def _stop_reasons(self) -> list[str]:
+        return list(self.run.turns.exclude(stop_reason="").values_list("stop_reason", flat=True))
+
+    def _check_caps(self) -> None:
+        if len(self._stop_reasons()) >= settings.CLAUDE_MAX_TURNS:
+            raise Fail(
+                f"Claude had not finished after {settings.CLAUDE_MAX_TURNS} turns (BRAIN_MAX_TURNS)."
+            )
+        if self.run.cost() >= settings.CLAUDE_SOURCE_BUDGET:
+            raise Fail(
+                f"Claude had not finished within ${settings.CLAUDE_SOURCE_BUDGET}, "
+                "the budget for one source (BRAIN_SOURCE_BUDGET)."
+            )
+
+    def _ask(self) -> Message:
+        cached = {"type": "ephemeral"}
+        return ask(
+            self.run,
+            max_tokens=MAX_TOKENS["max_tokens" in self._stop_reasons()],
+            # One cache mark for what an area's sources share, and one that follows the turns.
+            system=[{"type": "text", "text": self.run.system, "cache_control": cached}],
+            cache_control=cached,
+            tools=DEFINITIONS,
+            messages=self.messages,
+        )
+
+    def _handle(self, message: Message) -> None:
+        reason = message.stop_reason
+        calls = [block for block in message.content if block.type == "tool_use"]
+        if reason == "refusal":
+            raise Fail("Claude declined to process this source.")
+        if reason == "model_context_window_exceeded":
+            raise Fail("The source does not fit in Claude's context. Add it in parts.")
+        if reason in ("max_tokens", "schema_enforcement_failed"):
+            # Its tool calls may be cut or malformed, so the reply is dropped and asked for again.
+            if self._stop_reasons().count(reason) > 1:
+                fault = "too long" if reason == "max_tokens" else "malformed"
+                raise Fail(f"Claude's reply was {fault}, twice.")
+            return
+        if reason not in ("tool_use", "pause_turn", "end_turn", "stop_sequence"):
+            raise Fail(f"Claude stopped for a reason that is not known here: {reason}.")
+        if message.content:
+            self.messages.append(_plain(message))
+        if calls:
+            self._say([self._answer(call) for call in calls] + self._last_call())
+        elif reason != "pause_turn":
+            if self.notes["reminded"]:
+                raise Fail("Claude ended without proposing anything.")
+            self.notes["reminded"] = True
+            self._say("Finish by calling brain_propose, with an empty list if nothing changes.")
+
+    def _say(self, content: Any) -> None:
+        self.messages.append({"role": "user", "content": content})
+
+    def _last_call(self) -> list[dict[str, str]]:
+        turns_left = settings.CLAUDE_MAX_TURNS - len(self._stop_reasons())
+        if turns_left > 2 and self.run.cost() * 4 < settings.CLAUDE_SOURCE_BUDGET * 3:
+            return []
+        return [{"type": "text", "text": "The budget is nearly spent. Call brain_propose now."}]
+
+    def _answer(self, call: ToolUseBlock) -> dict[str, Any]:
+        result = {"type": "tool_result", "tool_use_id": call.id}
+        try:
+            return {**result, "content": self._run_tool(call.name, call.input)}
+        except BrainError as error:
+            return {**result, "content": str(error), "is_error": True}
+
+    def _run_tool(self, name: str, arguments: Any) -> str:
+        if name == PROPOSE.name:
+            return self._propose(arguments)
+        if name not in READ_TOOLS:
+            raise Invalid(
+                f"There is no tool {name}. Use {', '.join(READ_TOOLS)} or {PROPOSE.name}."
+            )
+        text = READ_TOOLS[name](self.caller, arguments)
+        if name == READ_SOURCE.name:
+            asked = READ_SOURCE.parse(arguments)
+            if as_uuid(asked["id"]) == self.bundle.source.id:
+                self.notes["pages"].append(asked["page"])
+        return text
+
+    def _propose(self, arguments: Any) -> str:
+        sent = PROPOSE.parse(arguments)
+        if as_uuid(sent["source"]) not in [member.id for member in self.bundle.members]:
+            raise Invalid(f"Propose only for the source you were given, {self.bundle.source.id}.")
+        if self.notes.get("proposed_at") == len(self.messages):
+            # Two calls in one reply are one proposal: the second must not displace the first.
+            sent["operations"] = (
+                PROPOSE.parse(self.notes["proposed"])["operations"] + sent["operations"]
+            )
+        self.notes["proposed"] = {
+            **sent,
+            "operations": [o.model_dump() for o in sent["operations"]],
+        }
+        self.notes["proposed_at"] = len(self.messages)
+        problems = problems_text(
+            operations_build(self.bundle, sent["operations"], Extractor.CLAUDE)
+        )
+        if unread := self._unread_pages():
+            problems += f"\n- You have not read page {unread} of the source. Use brain_read_source."
+        self.notes["done"] = not problems or self.notes["sent_back"] >= MENDING_ROUNDS
+        if self.notes["done"]:
+            return "Received."
+        self.notes["sent_back"] += 1
+        raise Invalid(
+            f"Nothing was stored yet. Mend these and send the whole list again:\n{problems}"
+        )
+
+    def _unread_pages(self) -> str:
+        pages = range(1, len(self.bundle.pages) + 1)
+        return ", ".join(str(page) for page in pages if page not in self.notes["pages"])
+
+    def _result(self, warning: str) -> Extracted:
+        sent = PROPOSE.parse(self.notes["proposed"])
+        if unread := self._unread_pages():
+            warning += (
+                f" Claude did not read part {unread} of this source's {len(self.bundle.pages)}."
+            )
+        return Extracted(
+            Extractor.CLAUDE,
+            self.run.model,
+            sent["operations"],
+            sent["summary"],
+            warning.strip(),
+            self.run,
+        )
+
+
+def _plain(message: Message) -> dict[str, Any]:
+    """The reply as the API wants it back, thinking included, in a form that can be stored."""
+    turn = message.to_param()
+    blocks: Any = turn["content"]
+    content = [
+        block.model_dump(
+            mode="json", exclude_unset=True, exclude=getattr(block, "__api_exclude__", None)
+        )
+        for block in blocks
+    ]
+    return {"role": turn["role"], "content": content}

@@ -1,0 +1,100 @@
+"""The extractor that needs no language model: one cited line saying what arrived."""
+
+import re
+from pathlib import PurePath
+
+from areas.access import Caller
+from areas.models import Section, Shape
+from areas.text import fold, one_line
+from brain.notes.markdown import escape
+from brain.notes.selectors import note_name
+from proposals.bundle import Bundle
+from proposals.drafts import Drafts
+from proposals.extractors.matching import MONEY, best_note
+from proposals.models import Extractor
+from proposals.schema import EditInput, OperationInput
+from proposals.services import Extracted
+from sources.models import Job, Source
+from sources.passages import passage_find
+
+_REPLY = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|antw|doorst)\s*:\s*)+", re.IGNORECASE)
+_KINDS = {"email": "Email", "pdf": "PDF"}
+
+
+def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
+    source = bundle.source
+    if bundle.readings[0].meta.get("bulk"):
+        return _result([], "Its headers mark this as bulk mail, such as a newsletter.")
+    if not (passage := _headline(bundle)):
+        return _result([], "It holds too little text to cite.")
+    drafts = Drafts.for_extractor(source.area, Extractor.RULES)
+    topic = _REPLY.sub("", source.title) or PurePath(source.filename).stem or passage
+    draft, why = best_note(drafts, bundle)
+    name = draft.name if draft else note_name(one_line(topic, 50)) or f"note-{source.id.hex[:8]}"
+    draft = draft or drafts.get(name)
+    shape = draft.shape if draft else source.area.live_shapes()[0]
+    operations = []
+    if draft is None:
+        operations.append(
+            OperationInput(
+                kind="create_note",
+                note=name,
+                type=shape.name,
+                title=one_line(topic, 80),
+                rationale="No note matches this source.",
+                passages=[passage],
+            )
+        )
+    line = _line(source, passage)
+    if draft and any(line == existing.text for existing in draft.visible()):
+        return _result([], f"“{draft.title}” already has a line for a source just like it.")
+    operations.append(
+        OperationInput(
+            kind="replace_section",
+            note=name,
+            section=_section(shape, passage).heading,
+            edits=[EditInput(text=line)],
+            rationale=why or "Records that this source arrived.",
+            passages=[passage],
+        )
+    )
+    return _result(operations)
+
+
+def _result(operations: list[OperationInput], summary: str = "") -> Extracted:
+    return Extracted(Extractor.RULES, "rules", operations, summary)
+
+
+def _headline(bundle: Bundle) -> str:
+    """What the source calls itself: its subject, a line that names its kind, or its first line."""
+    lines = [line for line in bundle.readings[0].text.split("\n", 40)[:40] if line.strip()]
+    naming = (
+        [line for line in lines if MONEY.search(fold(line))] if bundle.source.kind == "pdf" else []
+    )
+    numbered = [line for line in naming if re.search(r"\d{3}", line)]
+    for line in (bundle.source.title.rstrip("…"), *numbered, *naming, *lines):
+        short = one_line(line, 1000).lstrip("# ")
+        short = short if len(short) <= 100 else short[:100].rsplit(" ", 1)[0]
+        if passage_find(bundle.haystacks[:1], short):
+            return short
+    return ""
+
+
+def _line(source: Source, headline: str) -> str:
+    sender = re.sub(r"\s*<[^<>]*>$", "", source.sender).strip('" ') or source.sender.strip("<>")
+    name = PurePath(source.filename).name if source.kind != "email" else ""
+    if source.area.language.lower().startswith("en"):
+        what = " ".join(
+            filter(None, [_KINDS.get(source.kind, "Text"), name, sender and f"from {sender}"])
+        )
+        date = f"{source.date.day} {source.date:%b %Y}" if source.date else ""
+    else:  # no words of our own, since we do not speak the area's language
+        what, date = sender or name, str(source.date or "")
+    lead = escape(one_line(", ".join(filter(None, [what, date])), 120))
+    return f"- {lead}: “{escape(headline)}”" if lead else f"- “{escape(headline)}”"
+
+
+def _section(shape: Shape, headline: str) -> Section:
+    sections = shape.live_sections() or list(shape.sections.all())
+    about_money = [s for s in sections if s.ledger == "amounts" and MONEY.search(fold(headline))]
+    return (about_money or sections)[0]

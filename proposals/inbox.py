@@ -1,0 +1,108 @@
+"""Extraction by a connected agent: claim a source, then propose."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from areas.access import Caller, area_lock
+from areas.errors import Conflict, Invalid
+from areas.models import Scope, Status
+from proposals.building import operations_build, problems_text
+from proposals.bundle import Bundle
+from proposals.models import Claim, Extractor, Proposal
+from proposals.schema import OperationInput
+from proposals.selectors import model_proposals
+from proposals.services import Extracted, proposal_store
+from sources.jobs import UNFINISHED
+from sources.models import Job, Source
+from sources.selectors import parents_of, source_list
+
+CLAIM = timedelta(minutes=15)
+
+
+def _holder(caller: Caller) -> str:
+    return str(caller.token.id) if caller.token else f"{caller.user.id} by {caller.via}"
+
+
+def unextracted(caller: Caller, area: str = "") -> QuerySet[Source]:
+    """Sources that no model has read, uploads before bulk imports, oldest first."""
+    priority = Job.objects.filter(source=OuterRef("id")).order_by("priority").values("priority")
+    return (
+        source_list(caller, area)
+        .filter(area__in=caller.editable, standalone=True, status=Status.ACTIVE)
+        .exclude(Exists(model_proposals().filter(source=OuterRef("id"))))
+        .order_by(Subquery(priority[:1]), "added_at")
+    )
+
+
+def inbox_busy(caller: Caller, area: str = "") -> QuerySet[Source]:
+    """Those that a worker has yet to read or extract."""
+    busy = Job.objects.filter(source=OuterRef("id"), state__in=UNFINISHED)
+    return unextracted(caller, area).filter(Exists(busy))
+
+
+def inbox_open(caller: Caller, area: str = "") -> QuerySet[Source]:
+    ready = unextracted(caller, area).exclude(read_at=None).exclude(id__in=inbox_busy(caller, area))
+    return ready.exclude(claim__expires_at__gt=timezone.now())
+
+
+def inbox_held(caller: Caller, area: str = "") -> QuerySet[Source]:
+    return unextracted(caller, area).filter(
+        claim__holder=_holder(caller), claim__expires_at__gt=timezone.now()
+    )
+
+
+def inbox_claim(caller: Caller, area: str = "") -> Source | None:
+    caller.require(Scope.PROPOSE)
+    while source := inbox_open(caller, area).first():
+        with transaction.atomic():
+            area_lock(source.area)
+            if inbox_open(caller, area).filter(id=source.id).exists():
+                _claim(caller, source, sent_back=False)
+                return source
+    return None
+
+
+def _claim(caller: Caller, source: Source, *, sent_back: bool) -> None:
+    fields = {
+        "holder": _holder(caller),
+        "expires_at": timezone.now() + CLAIM,
+        "sent_back": sent_back,
+    }
+    Claim.objects.update_or_create(source=source, defaults=fields)
+
+
+def inbox_propose(
+    caller: Caller, source: Source, operations: Sequence[OperationInput], summary: str = ""
+) -> tuple[Proposal, str]:
+    """Faults are sent back once. Returns the proposal, and the faults that it was stored with."""
+    caller.require(Scope.PROPOSE, source.area)
+    if not source.standalone:  # an attachment is extracted with its email
+        return inbox_propose(caller, parents_of([source.id])[source.id], operations, summary)
+    if not source.read_at:
+        why = source.detail or "Try again in a moment; `brain up` must be running."
+        raise Conflict(f"This source has not been read, so nothing can be cited from it. {why}")
+    bundle = Bundle(source)
+    extracted = Extracted(Extractor.AGENT, caller.via, operations, summary)
+    with transaction.atomic():
+        area_lock(source.area)
+        if repeated := source.proposals.filter(digest=extracted.digest).first():
+            return repeated, ""
+        claim = Claim.objects.filter(source=source).first()
+        mine = claim is not None and claim.holder == _holder(caller)
+        if claim and not mine and claim.expires_at > timezone.now():
+            raise Conflict(
+                "Another agent is working on this source. Call brain_inbox for the next."
+            )
+        problems = problems_text(operations_build(bundle, operations, Extractor.AGENT))
+        if not problems or (claim and mine and claim.sent_back):
+            return proposal_store(caller, bundle, extracted), problems
+        _claim(caller, source, sent_back=True)
+    raise Invalid(
+        f"Nothing was stored yet, because checks failed:\n{problems}\n\n"
+        "Mend these and send the whole list again. What still fails then is stored with a flag "
+        "for the reviewer."
+    )

@@ -1,0 +1,204 @@
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from areas.models import Area, PublicModel, User
+from brain.notes.lines import Edit
+from brain.notes.models import Revision
+from sources.models import Job, Source
+from sources.passages import Passage
+
+
+class Extractor(models.TextChoices):
+    CLAUDE = "claude"
+    AGENT = "agent", "Connected agent"
+    RULES = "rules", "Built-in rules"
+
+
+class Kind(models.TextChoices):
+    CREATE_NOTE = "create_note"
+    REPLACE_SECTION = "replace_section"
+    ADD_LINK = "add_link"
+    REMOVE_LINK = "remove_link"
+    SET_STATUS = "set_status"
+
+
+class OperationStatus(models.TextChoices):
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"  # the rules', once a model has read the source
+
+
+@dataclass(frozen=True)
+class Content:
+    """What an operation would do, in the extractor's own wording."""
+
+    type: str = ""
+    title: str = ""
+    status: str = ""
+    edits: tuple[Edit, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    missing: tuple[str, ...] = ()  # passages that the source does not hold
+
+    def all_passages(self) -> Iterator[Passage]:
+        yield from dict.fromkeys((*self.passages, *(p for e in self.edits for p in e.passages)))
+
+
+CONTENT = TypeAdapter(Content)
+
+
+class Run(PublicModel):
+    """One conversation with Claude. It is saved after each turn, and resumed after a wait."""
+
+    job = models.OneToOneField(Job, models.PROTECT, related_name="run")
+    source = models.ForeignKey(Source, models.PROTECT, related_name="runs")
+    model = models.TextField()
+    system = models.TextField()
+    # JSON kept as text: jsonb reorders keys, and the API refuses earlier turns that differ.
+    messages = models.TextField()
+    notes = models.JSONField(default=dict, help_text="What the loop needs in order to resume.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+
+    def __str__(self) -> str:
+        return f"{self.model} on {self.source}"
+
+    def cost(self) -> Decimal:
+        return sum((turn.cost for turn in self.turns.all()), Decimal(0))
+
+    def tokens(self) -> int:
+        return sum(
+            turn.input_tokens
+            + turn.cache_write_tokens
+            + turn.cache_read_tokens
+            + turn.output_tokens
+            for turn in self.turns.all()
+        )
+
+
+class Turn(models.Model):
+    """One reply from the API. It is paid for even if it was thrown away."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="turns")
+    stop_reason = models.CharField(blank=True, help_text="Blank if the reply broke off.")
+    input_tokens = models.PositiveIntegerField()
+    cache_write_tokens = models.PositiveIntegerField()
+    cache_read_tokens = models.PositiveIntegerField()
+    output_tokens = models.PositiveIntegerField()
+    cost = models.DecimalField(max_digits=12, decimal_places=6, help_text="In US dollars.")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"{self.stop_reason or 'broken off'}, ${self.cost}"
+
+
+class Proposal(PublicModel):
+    source = models.ForeignKey(Source, models.PROTECT, related_name="proposals")
+    extractor = models.CharField(choices=Extractor)
+    proposed_by = models.TextField(help_text="The model, the token's name, or “rules”.")
+    run = models.OneToOneField(Run, models.PROTECT, null=True, blank=True, related_name="proposal")
+    summary = models.TextField(blank=True)
+    warning = models.TextField(blank=True)
+    digest = models.CharField(help_text="Of the operations as sent, to recognise a repeated call.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+
+    def __str__(self) -> str:
+        return f"{self.proposed_by} on {self.source}"
+
+
+class Operation(PublicModel):
+    proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="operations")
+    source = models.ForeignKey(Source, models.PROTECT, related_name="operations")
+    area = models.ForeignKey(Area, models.PROTECT, related_name="+")
+    written = models.BigIntegerField(help_text="When it was proposed, in microseconds.")
+    kind = models.CharField(choices=Kind)
+    # Names, not keys: what they name may itself be pending, or may not exist.
+    note = models.TextField()
+    section = models.TextField(blank=True)
+    target = models.TextField(blank=True, help_text="Of a link: a note's name or a source's id.")
+    change = models.JSONField()
+    rationale = models.TextField()
+    flags = ArrayField(
+        models.TextField(), default=list, help_text="Faults that review cannot cure."
+    )
+
+    status = models.CharField(choices=OperationStatus, default=OperationStatus.PENDING)
+    implied = models.BooleanField(default=False, help_text="Decided by a verdict on another one.")
+    revision = models.OneToOneField(
+        Revision, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    declined = models.JSONField(default=dict, help_text="Line id to wording that was turned down.")
+
+    class Meta:
+        ordering = ("written",)
+        indexes = (models.Index(fields=("area", "status", "note")),)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.note}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('review_source', args=[self.source_id])}?at={self.id}"
+
+    @property
+    def content(self) -> Content:
+        content = CONTENT.validate_python(self.change)
+        return replace(
+            content, edits=tuple(replace(e, section=self.section) for e in content.edits)
+        )
+
+    @property
+    def pending(self) -> bool:
+        return self.status == OperationStatus.PENDING
+
+
+class Decision(models.Model):
+    """The append-only log of review."""
+
+    class Verdict(models.TextChoices):
+        ACCEPTED = "accepted"
+        EDITED = "edited"
+        REJECTED = "rejected"
+        UNDONE = "undone"
+        MOVED = "moved"
+
+    operation = models.ForeignKey(Operation, models.PROTECT, related_name="decisions")
+    verdict = models.CharField(choices=Verdict)
+    reason = models.TextField(blank=True)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    via = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"{self.verdict} by {self.user}"
+
+
+class Claim(models.Model):
+    """A connected agent is working on this source."""
+
+    source = models.OneToOneField(Source, models.PROTECT, primary_key=True, related_name="claim")
+    holder = models.TextField()
+    expires_at = models.DateTimeField()
+    sent_back = models.BooleanField(
+        default=False, help_text="It has been asked to mend its faults."
+    )
+
+    def __str__(self) -> str:
+        return f"Claim on {self.source}"

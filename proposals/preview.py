@@ -1,0 +1,147 @@
+"""What accepting an operation would do to the approved notes, right now."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from areas.models import Area
+from areas.text import as_uuid
+from brain.notes import lines
+from brain.notes.diff import word_diff
+from brain.notes.lines import Edit
+from brain.notes.selectors import standing_revisions
+from proposals import checks
+from proposals.drafts import Draft, Drafts
+from proposals.echoes import echoes
+from proposals.models import Content, Kind, Operation
+from proposals.selectors import pending_in
+
+
+@dataclass(frozen=True)
+class LinePreview:
+    edit: Edit
+    before: list[Edit]  # the approved lines that it takes out of view
+    rivals: list[Edit]
+    remark: str = ""
+
+    @property
+    def diff(self) -> list[tuple[str, str]]:
+        gone = [line.text for line in (*self.before, *self.rivals) if line.text]
+        return word_diff("\n".join(gone), self.edit.text)
+
+
+@dataclass
+class Preview:
+    operation: Operation
+    content: Content
+    draft: Draft | None
+    heading: str
+    target: str
+    lines: list[LinePreview] = field(default_factory=list)
+    unchanged: list[Edit] = field(default_factory=list)
+    obstacle: str = ""
+    flags: list[str] = field(default_factory=list)
+    seen: str = ""
+
+    @property
+    def note_title(self) -> str:
+        return self.draft.title if self.draft else self.content.title or self.operation.note
+
+    @property
+    def rivals(self) -> list[Edit]:
+        return list(dict.fromkeys(rival for line in self.lines for rival in line.rivals))
+
+
+def previews(operations: Iterable[Operation]) -> list[Preview]:
+    drafts, backlog = cache(Drafts.for_review), cache(_backlog)
+    return [
+        _preview(
+            drafts(each.area), each, *(backlog(each.area, each.note) if each.pending else ({}, {}))
+        )
+        for each in operations
+    ]
+
+
+def seen_digest(drafts: Drafts, operation: Operation) -> str:
+    """Changes when accepting would land elsewhere, or take other lines out of view."""
+    draft = drafts.get(operation.note)
+    effect: list[object] = [operation.note, operation.section, operation.target]
+    landed = draft.edits if draft else []
+    for edit in (lines.completed(each, landed) for each in operation.content.edits):
+        gone = (*lines.displaced(edit, landed), *lines.rivals(edit, landed))
+        effect += [lines.overtaken(edit, landed), [(line.id, line.text) for line in gone]]
+    return hashlib.sha256(repr(effect).encode()).hexdigest()[:16]
+
+
+def _backlog(area: Area, note: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The wording of a note's pending lines and of its declined ones, by id."""
+    waiting = pending_in(area).filter(note=note)
+    pending = {str(edit.id): edit.text for each in waiting for edit in each.content.edits}
+    decided = Operation.objects.filter(area=area, note=note).exclude(declined={})
+    return pending, {
+        k: v for each in decided.values_list("declined", flat=True) for k, v in each.items()
+    }
+
+
+def _preview(
+    drafts: Drafts, operation: Operation, pending: dict[str, str], declined: dict[str, str]
+) -> Preview:
+    draft, content = drafts.get(operation.note), operation.content
+    section = draft.shape.section(operation.section) if draft else None
+    heading = section.heading if section else operation.section
+    preview = Preview(operation, content, draft, heading, _target(drafts, operation.target))
+    preview.flags = list(operation.flags)
+    landed = draft.edits if draft and operation.pending else []
+    preview.lines = [_line(lines.completed(e, landed), landed, pending) for e in content.edits]
+    if not operation.pending:
+        return preview
+    preview.seen = seen_digest(drafts, operation)
+    preview.obstacle = checks.obstacle(drafts, operation)
+    if draft and not preview.obstacle:
+        preview.flags += checks.faults(drafts, operation) + _outdated(draft, operation)
+        approved = "\n".join([draft.title, *(line.text for line in draft.visible())])
+        if again := [
+            part for line in preview.lines for part in echoes(line.edit, declined, approved)
+        ]:
+            preview.flags.append(
+                f"Repeats what you turned down: {', '.join(dict.fromkeys(again))}."
+            )
+        gone = {old.id for line in preview.lines for old in (*line.before, *line.rivals)}
+        preview.unchanged = [e for e in draft.visible(operation.section) if e.id not in gone]
+    return preview
+
+
+def _line(edit: Edit, landed: list[Edit], pending: dict[str, str]) -> LinePreview:
+    waiting = [text for key, text in pending.items() if as_uuid(key) in edit.ancestors and text]
+    before, rivals = lines.displaced(edit, landed), lines.rivals(edit, landed)
+    remark = ""
+    if lines.overtaken(edit, landed):
+        remark = "A later change that you accepted replaces this line, so it will not show."
+    elif waiting:
+        verb = "Replaces" if edit.text else "Removes"
+        remark = f"{verb} a line that is still waiting for review: {waiting[-1]}"
+    elif not edit.text and not before and not rivals:
+        remark = "Removes a line that is not in the note."
+    return LinePreview(edit, before, rivals, remark)
+
+
+def _outdated(draft: Draft, operation: Operation) -> list[str]:
+    """Of two changes to a status or a link, the one written last stands."""
+    if draft.note is None or operation.kind in (Kind.CREATE_NOTE, Kind.REPLACE_SECTION):
+        return []
+    later = standing_revisions(draft.note).filter(written__gt=operation.written)
+    if operation.kind == Kind.SET_STATUS:
+        later = later.exclude(status="")
+    elif source_id := as_uuid(operation.target):
+        later = later.filter(link_source=source_id)
+    else:
+        later = later.filter(link_note__name=operation.target, link_note__area=operation.area)
+    return ["Changes nothing: a later change has settled this."] if later.exists() else []
+
+
+def _target(drafts: Drafts, target: str) -> str:
+    if source_id := as_uuid(target):
+        return str(drafts.area.sources.filter(id=source_id).first() or target)
+    draft = drafts.get(target) if target else None
+    return draft.title if draft else target

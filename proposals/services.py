@@ -1,0 +1,84 @@
+"""Storing a proposal, whichever extractor made it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from areas.access import Caller, area_lock
+from areas.models import Area, Scope
+from areas.text import one_line
+from proposals.building import operations_build
+from proposals.bundle import Bundle
+from proposals.models import Claim, Extractor, Kind, Operation, OperationStatus, Proposal, Run
+from proposals.schema import OperationInput
+from proposals.selectors import dependents_of, model_proposals, pending_in
+from sources.models import Job, Source, State
+from sources.services import EXTRACT, source_set_state
+
+
+@dataclass(frozen=True)
+class Extracted:
+    """What every extractor returns."""
+
+    extractor: Extractor
+    proposed_by: str
+    operations: Sequence[OperationInput]
+    summary: str = ""
+    warning: str = ""
+    run: Run | None = None
+
+    @property
+    def digest(self) -> str:
+        sent = "\n".join(operation.model_dump_json() for operation in self.operations)
+        return hashlib.sha256(f"{self.proposed_by}\n{sent}".encode()).hexdigest()
+
+
+@transaction.atomic
+def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Proposal:
+    """Operations that fail a check are stored too. The reviewer sees them flagged."""
+    source = bundle.source
+    caller.require(Scope.PROPOSE, source.area)
+    area_lock(source.area)
+    built = operations_build(bundle, extracted.operations, extracted.extractor)
+    proposal = source.proposals.create(
+        extractor=extracted.extractor,
+        proposed_by=extracted.proposed_by,
+        run=extracted.run,
+        summary=one_line(extracted.summary, 1000),
+        warning=extracted.warning,
+        digest=extracted.digest,
+    )
+    for each in built:
+        each.operation.proposal = proposal
+    Operation.objects.bulk_create(each.operation for each in built)
+    if extracted.extractor != Extractor.RULES:
+        Claim.objects.filter(source=source).delete()
+        _supersede_rules(source.area)
+    open_jobs = source.jobs.filter(kind=EXTRACT, state__in=(Job.State.PENDING, Job.State.FAILED))
+    open_jobs.update(state=Job.State.DONE)
+    source_settle(source)
+    return proposal
+
+
+def _supersede_rules(area: Area) -> None:
+    by_rules = pending_in(area).filter(proposal__extractor=Extractor.RULES)
+    outdone = by_rules.filter(source__in=model_proposals().values("source"))
+    created = pending_in(area).filter(kind=Kind.CREATE_NOTE, proposal__in=model_proposals())
+    twins = by_rules.filter(kind=Kind.CREATE_NOTE, note__in=created.values("note"))
+    affected = list(Source.objects.filter(id__in=(outdone | twins).values("source")))
+    for operations in (outdone.exclude(kind=Kind.CREATE_NOTE), twins):
+        operations.update(status=OperationStatus.SUPERSEDED)
+    # A proposed note stays for as long as the changes from other sources need it.
+    unneeded = [creation.id for creation in outdone if not dependents_of(creation)]
+    Operation.objects.filter(id__in=unneeded).update(status=OperationStatus.SUPERSEDED)
+    for source in affected:
+        source_settle(source)
+
+
+def source_settle(source: Source) -> None:
+    """In review or done, unless another extraction is under way or has failed."""
+    if not source.jobs.exclude(state=Job.State.DONE).exists():
+        waiting = source.operations.filter(status=OperationStatus.PENDING).exists()
+        source_set_state(source, State.IN_REVIEW if waiting else State.DONE)

@@ -1,0 +1,78 @@
+"""What review and extraction add to the pages of lower layers."""
+
+import json
+from typing import Any
+
+from django import template
+from django.conf import settings
+
+from areas.access import Caller
+from brain.notes.models import Note
+from proposals.models import Extractor, OperationStatus, Run
+from proposals.selectors import operation_list, pending_in
+from proposals.spending import spent_today
+from sources.models import Job, Source, State
+from sources.selectors import parents_of
+from sources.services import EXTRACT
+
+register = template.Library()
+
+
+@register.simple_tag
+def pending_count(caller: Caller) -> int:
+    return operation_list(caller).filter(status=OperationStatus.PENDING).count()
+
+
+@register.inclusion_tag("proposals/_extractor.html")
+def extractor_status(caller: Caller) -> dict[str, Any]:
+    jobs = Job.objects.filter(kind=EXTRACT, area__in=caller.areas).exclude(error="")
+    troubled = jobs.filter(state__in=(Job.State.FAILED, Job.State.PENDING))
+    return {
+        "extractor": settings.EXTRACTOR,
+        "model": settings.CLAUDE_MODEL,
+        "has_key": bool(settings.ANTHROPIC_API_KEY),
+        "spent": spent_today(),
+        "budget": settings.CLAUDE_DAILY_BUDGET,
+        "env_file": settings.HOME.path / ".env",
+        "is_owner": caller.user.is_superuser,
+        "trouble": troubled.select_related("source").order_by("created_at").last(),
+    }
+
+
+@register.inclusion_tag("proposals/_of_source.html", takes_context=True)
+def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
+    root = source
+    while not root.standalone:
+        root = parents_of([root.id])[root.id]
+    proposals = list(root.proposals.prefetch_related("operations"))
+    only_rules = all(proposal.extractor == Extractor.RULES for proposal in proposals)
+    idle = (
+        root.read_at and root.state != State.FAILED and not root.jobs.exclude(state="done").exists()
+    )
+    return {
+        "source": root,
+        "proposals": proposals,
+        "pending": root.operations.filter(status=OperationStatus.PENDING).count(),
+        "runs": [(run, _calls(run)) for run in root.runs.prefetch_related("turns")],
+        "offer_claude": settings.EXTRACTOR == "claude" and only_rules and idle,
+        "offer_rules": settings.EXTRACTOR == "rules" and not proposals and idle,
+        "csrf_token": context.get("csrf_token"),
+    }
+
+
+def _calls(run: Run) -> list[str]:
+    turns = (turn["content"] for turn in json.loads(run.messages) if turn["role"] == "assistant")
+    return [
+        f"{block['name']} {json.dumps(block['input'], ensure_ascii=False)[:300]}".encode(
+            errors="replace"
+        ).decode()
+        for content in turns
+        for block in content
+        if block["type"] == "tool_use"
+    ]
+
+
+@register.inclusion_tag("proposals/_of_note.html")
+def note_pending(note: Note) -> dict[str, Any]:
+    pending = pending_in(note.area).filter(note=note.name)
+    return {"count": pending.count(), "first": pending.first()}

@@ -1,0 +1,128 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from areas.errors import Invalid
+from areas.models import Scope, Status
+from areas.rest import Body, PageQuery, Schema, caller_of, list_response, list_schema
+from sources import broker
+from sources.models import Source, State
+from sources.readers.contract import MAX_BYTES
+from sources.selectors import source_get, source_list
+from sources.services import source_add, source_retry
+from sources.views import MOVING, original_response
+
+
+class SourceSummary(Schema):
+    id = serializers.UUIDField()
+    area = serializers.CharField()
+    title = serializers.CharField(source="__str__")
+    filename = serializers.CharField()
+    kind = serializers.CharField()
+    sender = serializers.CharField()
+    date = serializers.DateField(allow_null=True)
+    sha256 = serializers.CharField()
+    size = serializers.IntegerField()
+    added_at = serializers.DateTimeField()
+    status = serializers.ChoiceField(Status.choices)
+    state = serializers.ChoiceField(State.choices)
+    detail = serializers.CharField(help_text="Why it waits, or why it failed.")
+
+
+class SourceDetail(SourceSummary):
+    text = serializers.CharField(default="")
+    warnings = serializers.ListField(child=serializers.CharField(), default=list)
+    attachments = SourceSummary(many=True, source="attached")
+
+
+class NewSource(Body):
+    area = serializers.CharField()
+    file = serializers.FileField(required=False, allow_empty_file=True)
+    text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
+    title = serializers.CharField(required=False, allow_blank=True)
+    sender = serializers.CharField(required=False, allow_blank=True)
+    date = serializers.DateField(required=False, allow_null=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        fields["text"].validators = []  # a stray NUL is no reason to refuse a source
+        return fields
+
+
+class SourceQuery(PageQuery):
+    area = serializers.CharField(default="", allow_blank=True)
+    state = serializers.ChoiceField(State.choices, required=False)
+
+
+def _detail(source: Source) -> dict[str, Any]:
+    reading = source.latest_reading()
+    attached = [each.child for each in source.attachments.select_related("child__area")]
+    data = {
+        **SourceSummary(source).data,
+        "text": reading.text if reading else "",
+        "warnings": reading.warnings if reading else [],
+        "attachments": SourceSummary(attached, many=True).data,
+    }
+    if source.state in MOVING and not source.detail and not broker.worker_running():
+        data["detail"] = broker.NO_WORKER
+    return data
+
+
+class Sources(APIView):
+    @extend_schema(
+        operation_id="sources_list", parameters=[SourceQuery], responses=list_schema(SourceSummary)
+    )
+    def get(self, request: Request) -> Response:
+        """List sources, newest first."""
+        query = SourceQuery.parse(request.query_params)
+        sources = source_list(caller_of(request), query["area"])
+        if "state" in query:
+            sources = sources.filter(state=query["state"])
+        return list_response(request, sources, query, lambda s: SourceSummary(s, many=True).data)
+
+    @extend_schema(request=NewSource, responses={201: SourceDetail, 200: SourceDetail})
+    def post(self, request: Request) -> Response:
+        """Add a file or a text. The status is 200 if the area has that content already."""
+        caller_of(request).require(Scope.PROPOSE)
+        fields = NewSource.parse(request.data)
+        file, text = fields.pop("file", None), fields.pop("text", "")
+        if (file is None) == (not text) or len(request.FILES.getlist("file")) > 1:
+            raise Invalid("Send either one file or a text that is not empty.")
+        if file is not None:
+            fields["filename"] = file.name
+        content = text or file.read(MAX_BYTES + 1)
+        source, created = source_add(caller_of(request), content=content, **fields)
+        return Response(_detail(source), status=201 if created else 200)
+
+
+class OneSource(APIView):
+    @extend_schema(responses=SourceDetail)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A source, with its state and the text read from it."""
+        return Response(_detail(source_get(caller_of(request), id)))
+
+
+class SourceOriginal(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # any Accept will do
+
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, id: UUID) -> FileResponse:
+        """The original bytes."""
+        return original_response(source_get(caller_of(request), id))
+
+
+class SourceRetry(APIView):
+    @extend_schema(request=None, responses=SourceDetail)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Try a failed source again. Needs the review scope."""
+        caller = caller_of(request)
+        source_retry(caller, source_get(caller, id))
+        return Response(_detail(source_get(caller, id)))

@@ -1,0 +1,116 @@
+"""Finding a passage in a reading, despite what copying does to text."""
+
+import bisect
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+from sources.models import Reading
+
+_MARKS = str.maketrans(
+    dict.fromkeys('‘’‚‛`´′"“”„‟«»″‹›', "'")
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f", "")
+)
+_PIECE = re.compile(r"(?P<gap>(?:\n(?:[ \t]*>)*|\s)+)|(?P<plain>[!#-&(-_a-~]+)|.")
+# A gap between digits stays, or the columns "2 50" would pass for "250". A hyphen beside a digit
+# stays too: it may be a minus sign.
+_IGNORED = re.compile(r"(?<=[^\W\d_]) ?-+ ?(?=[^\W\d_])|(?<!\d) | (?!\d)")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+MIN_LENGTH = 3
+
+
+@dataclass(frozen=True)
+class Passage:
+    reading: UUID
+    start: int
+    end: int
+    text: str  # as the source has it
+    page: int | None = None
+
+
+class Haystack:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+
+    @cached_property
+    def _folded(self) -> tuple[str, list[int]]:
+        return _fold(self.reading.text)
+
+    def find(self, wanted: str) -> Passage | None:
+        needle, _ = _fold(wanted)
+        if len(needle) < MIN_LENGTH:
+            return None
+        folded, origins = self._folded
+        text = self.reading.text
+        for at in _occurrences(folded, needle):
+            start, end = origins[at], origins[at + len(needle) - 1] + 1
+            if not _splits_value(text, start) and not _splits_value(text, end):
+                page = bisect.bisect_right(self.reading.pages, start) or None
+                return Passage(self.reading.id, start, end, text[start:end], page)
+        return None
+
+
+def passage_find(haystacks: Iterable[Haystack], wanted: str) -> Passage | None:
+    return next(filter(None, (haystack.find(wanted) for haystack in haystacks)), None)
+
+
+def nearest_line(haystacks: Iterable[Haystack], wanted: str) -> str:
+    """What may have been meant by a passage that was not found."""
+    words = set(re.findall(r"\w+", wanted.casefold()))
+    lines = [line for each in haystacks for line in re.split(r"\n|(?<=[.?!]) ", each.reading.text)]
+    lines.sort(key=lambda line: -len(words & set(re.findall(r"\w+", line.casefold()))))
+    close = difflib.get_close_matches(wanted[:300], [line[:300] for line in lines[:20]], 1, 0.5)
+    return close[0].strip() if close else ""
+
+
+def _occurrences(text: str, needle: str) -> Iterator[int]:
+    at = text.find(needle)
+    while at >= 0:
+        yield at
+        at = text.find(needle, at + 1)
+
+
+def _splits_value(text: str, at: int) -> bool:
+    """Whether a cut here leaves half a number or word: "200,00" is not in "4.200,00"."""
+    if any(n.start() < at < n.end() for n in _NUMBER.finditer(text, max(at - 3, 0), at + 3)):
+        return True
+    pair = text[max(at - 1, 0) : at + 1]
+    # Only in scripts that have case. Most others put no spaces between words.
+    return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
+
+
+def _fold(text: str) -> tuple[str, list[int]]:
+    """The text as it is compared, and where in the original each character came from."""
+    pieces: list[str] = []
+    origins: list[int] = []
+    for match in _PIECE.finditer(text):
+        if match["plain"]:
+            pieces.append(match[0].lower())
+            origins.extend(range(*match.span()))
+            continue
+        piece = " " if match["gap"] else match[0].translate(_MARKS)
+        piece = unicodedata.normalize("NFKC", piece).casefold()
+        pieces.append(piece)
+        origins.extend([match.start()] * len(piece))
+    joined = "".join(pieces)
+    kept: list[int] = []
+    position = 0
+    for gap in _IGNORED.finditer(joined):
+        kept += origins[position : gap.start()]
+        position = gap.end()
+    return _IGNORED.sub("", joined), kept + origins[position:]
+
+
+def highlighted(text: str, spans: Iterable[tuple[int, int, str]]) -> list[tuple[str, str]]:
+    """Cut a text into (piece, labels of the spans that cover it). Spans may overlap."""
+    spans = list(spans)
+    cuts = sorted({0, len(text), *(min(at, len(text)) for span in spans for at in span[:2])})
+    return [
+        (text[a:b], " ".join(dict.fromkeys(name for start, end, name in spans if start <= a < end)))
+        for a, b in zip(cuts, cuts[1:], strict=False)
+    ]

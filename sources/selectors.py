@@ -1,0 +1,35 @@
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from areas.access import Caller
+from areas.errors import NotFound
+from areas.text import as_uuid
+from sources.models import Attachment, Source
+
+
+def source_list(caller: Caller, area: str = "") -> QuerySet[Source]:
+    sources = Source.objects.filter(area__in=caller.areas_named(area))
+    return sources.select_related("area").order_by("-added_at")
+
+
+def source_get(caller: Caller, source_id: object) -> Source:
+    if (key := as_uuid(source_id)) and (source := source_list(caller).filter(id=key).first()):
+        return source
+    raise NotFound(f"There is no source “{source_id}”. Use the full id, as search gives it.")
+
+
+def source_family(source: Source) -> list[Source]:
+    """The source, then its attachments and theirs."""
+    family = [source]
+    for member in family:  # grows while it is walked
+        attached = member.attachments.select_related("child__area")
+        family.extend(each.child for each in attached if each.child not in family)
+    return family
+
+
+def parents_of(source_ids: Iterable[UUID]) -> dict[UUID, Source]:
+    """For those that are attachments, the email that each first came with."""
+    attached = Attachment.objects.filter(child__in=source_ids).select_related("parent")
+    return {each.child_id: each.parent for each in attached.order_by("-id")}

@@ -1,0 +1,30 @@
+from typing import Any
+
+from celery import shared_task
+from celery.signals import worker_ready
+from django.db import connection
+
+from sources import broker, jobs
+
+
+@shared_task
+def work(kind: str) -> None:
+    try:
+        while jobs.run_next(kind):
+            pass
+    finally:
+        connection.close()
+
+
+@shared_task
+def sweep() -> None:
+    try:
+        broker.worker_seen()
+        jobs.sweep()
+    finally:
+        connection.close()
+
+
+@worker_ready.connect
+def _sweep_at_start(**details: Any) -> None:
+    sweep()

@@ -1,0 +1,57 @@
+// Small comforts. Every page works without them.
+document.documentElement.classList.add("scripted");
+
+for (const name of ["htmx:sendError", "htmx:responseError", "htmx:beforeSwap"]) {
+  document.addEventListener(name, ({ type, detail }) => {
+    document.getElementById("trouble").hidden = type === "htmx:beforeSwap" && !detail.isError;
+  });
+}
+
+// A request that ends at the sign-in page must not be swapped in as if it were an answer.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname === "/login/") {
+    detail.shouldSwap = false;
+    location.reload();
+  }
+});
+
+document.addEventListener("click", async ({ target }) => {
+  for (const trace of document.querySelectorAll(".trace[open]")) {
+    if (!trace.contains(target)) trace.open = false;
+  }
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const text = document.getElementById(button.dataset.copy);
+  getSelection().selectAllChildren(text);
+  try {
+    await navigator.clipboard.writeText(text.textContent);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Selected: copy it now"; // the clipboard needs HTTPS or localhost
+  }
+});
+
+const drop = document.querySelector("[data-drop]");
+if (drop) {
+  const input = drop.querySelector("input");
+  const list = () => {
+    drop.querySelector("[data-chosen]").textContent = [...input.files].map((f) => f.name).join(", ");
+  };
+  input.addEventListener("change", list);
+  // The whole page takes files: after a near miss, the browser would open the file instead.
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    drop.classList.add("over");
+  });
+  document.addEventListener("dragleave", () => drop.classList.remove("over"));
+  document.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    drop.classList.remove("over");
+    const all = new DataTransfer();
+    for (const file of [...input.files, ...event.dataTransfer.files]) all.items.add(file);
+    input.files = all.files;
+    list();
+  });
+}
