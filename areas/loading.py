@@ -6,9 +6,9 @@ from pathlib import Path
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from areas.config import AreaConfig, config_decode, config_parse
+from areas.config import AreaConfig, SectionConfig, config_decode, config_parse
 from areas.errors import Invalid
-from areas.models import Area, Config
+from areas.models import Area, Config, Section
 
 DEFAULT_FILE = Path(__file__).with_name("areas.toml")
 
@@ -66,6 +66,12 @@ def _load_area(name: str, config: AreaConfig, position: int) -> None:
         fields = wanted.model_dump(exclude={"sections"}) | {"position": place, "retired": False}
         shape, _ = area.shapes.update_or_create(name=type_name, defaults=fields)
         shape.sections.exclude(key__in=wanted.sections).update(retired=True)
-        for index, (key, section) in enumerate(wanted.sections.items()):
-            fields = section.model_dump() | {"position": index, "retired": False}
-            shape.sections.update_or_create(key=key, defaults=fields)
+        Section.objects.bulk_create(
+            (
+                Section(shape=shape, key=key, position=index, **section.model_dump())
+                for index, (key, section) in enumerate(wanted.sections.items())
+            ),
+            update_conflicts=True,
+            unique_fields=("shape", "key"),
+            update_fields=("position", "retired", *SectionConfig.model_fields),
+        )

@@ -44,7 +44,8 @@ def brain_add_source(
         date=_date(date),
     )
     if not created:
-        return f"Already in {source.area} as source {source.id} ({source.get_state_display().lower()})."
+        state = source.get_state_display().lower()
+        return f"Already in {source.area} as source {source.id} ({state})."
     then = "It is being read now." if broker.worker_running() else broker.NO_WORKER
     return f"Added to {source.area} as source {source.id}. {then}"
 

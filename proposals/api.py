@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -15,6 +16,8 @@ from proposals import review
 from proposals.models import Kind, Operation, OperationStatus
 from proposals.preview import LinePreview, Preview, previews
 from proposals.selectors import operation_get, operation_list
+
+_Handler = Callable[..., Response]
 
 
 def _strings(**options: Any) -> serializers.ListField:
@@ -129,7 +132,7 @@ def _to_review(request: Request, operation_id: UUID) -> Operation:
     return operation_get(caller_of(request), operation_id)
 
 
-def _verdict(body: type[Body]) -> Any:
+def _verdict(body: type[Body]) -> Callable[[_Handler], _Handler]:
     conflict = OpenApiResponse(description="It conflicts with the notes or an earlier verdict.")
     return extend_schema(request=body, responses={200: OperationDetail, 409: conflict})
 

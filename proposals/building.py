@@ -49,9 +49,7 @@ def operations_build(bundle: Bundle, sent: Sequence[OperationInput], extractor: 
     """Each operation is checked with those before it applied."""
     drafts = Drafts.for_extractor(bundle.source.area, extractor)
     built = []
-    for number, each in sorted(
-        enumerate(sent, 1), key=lambda pair: pair[1].kind != Kind.CREATE_NOTE
-    ):
+    for number, each in sorted(enumerate(sent, 1), key=lambda pair: pair[1].kind != "create_note"):
         operation = _operation(bundle, drafts, each)
         if _is_twin(drafts, operation):
             continue

@@ -15,7 +15,7 @@ _MONTH = "|".join(_MONTHS)
 _VALUE = re.compile(
     rf"\b(?:(?P<iso>\d{{4}}-\d\d-\d\d)\b|(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{_MONTH})\b"
     rf"|(?P<month2>{_MONTH}) (?P<day2>\d\d?)(?!\d))|\d+(?:[.,]\d+)*",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 
 
@@ -46,7 +46,8 @@ def _values(text: str) -> dict[str, str]:
         if match["iso"]:
             key = match["iso"][5:]
         elif month := match["month"] or match["month2"]:
-            key = f"{_MONTHS.index(month.casefold()) % 12 + 1:02}-{int(match['day'] or match['day2']):02}"
+            day = int(match["day"] or match["day2"])
+            key = f"{_MONTHS.index(month.lower()) % 12 + 1:02}-{day:02}"
         else:
             key = re.sub(r"[.,]", "", re.sub(r"[.,]00$", "", match[0]))
         if not re.fullmatch(r"(19|20)\d\d", match[0]):  # a year alone tells nothing

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from django.utils import timezone
 from pydantic import Field
 
 from areas.access import Caller
@@ -77,7 +78,7 @@ def brain_list(
     shown = list(notes[(page - 1) * LIST_PAGE : page * LIST_PAGE])
     parts = []
     for each in caller.areas_named(area):
-        rows = [_listed(note) for note in shown if note.area == each]
+        rows = [f"- {n.name}: {quoted(n.title)} ({_facts(n)})" for n in shown if n.area == each]
         if pending and page == 1:
             rows += [
                 f"- {draft.name}: {quoted(draft.title)} ({draft.shape.name}, pending)"
@@ -89,9 +90,9 @@ def brain_list(
     return "\n\n".join(parts) or "This token has access to no area."
 
 
-def _listed(note: Note) -> str:
+def _facts(note: Note) -> str:
     facts = dict.fromkeys((note.shape.name, note.role, note.status))
-    return f"- {note.name}: {quoted(note.title)} ({', '.join(facts)}, {note.updated_at:%Y-%m-%d})"
+    return f"{', '.join(facts)}, updated {timezone.localdate(note.updated_at)}"
 
 
 def brain_read(
@@ -113,7 +114,7 @@ def brain_read(
     sections = [each for each in note_sections(note) if each.section in wanted]
     head = [
         f"# {note.title}",
-        f"{note}: {note.shape.name}, {note.role}, {note.status}. Updated {note.updated_at:%Y-%m-%d}.",
+        f"{note}: {_facts(note)}",
     ]
     if waiting := pending_in(note.area).filter(note=note.name).count():
         head.append(

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from uuid import UUID
 
 from sources.models import Reading
@@ -112,5 +113,5 @@ def highlighted(text: str, spans: Iterable[tuple[int, int, str]]) -> list[tuple[
     cuts = sorted({0, len(text), *(min(at, len(text)) for span in spans for at in span[:2])})
     return [
         (text[a:b], " ".join(dict.fromkeys(name for start, end, name in spans if start <= a < end)))
-        for a, b in zip(cuts, cuts[1:], strict=False)
+        for a, b in pairwise(cuts)
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from areas.text import clean
@@ -45,9 +45,9 @@ def join_lines(lines: Iterable[str]) -> str:
 
 
 def as_html(text: str) -> SafeString:
-    return mark_safe(_PARSER.render(text))
+    return SafeString(_PARSER.render(text))
 
 
 def escape(text: str) -> str:
     """Make outside text read as itself inside a line."""
-    return re.sub(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)", r"\\\g<0>", text)
+    return re.sub(r"[\\`*<~]|(?<=\])\(|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)", r"\\\g<0>", text)

@@ -89,7 +89,7 @@ def _cited(line: Line, landed: dict[UUID, Line]) -> CitedLine:
         key=lambda each: -each.revision.written,
     )
     own = list(line.citations.all())
-    earlier = []
+    earlier: list[Citation] = []
     for ancestor in ancestors:
         # A line that was only moved still rests on the same passages.
         (own if ancestor.text == line.text else earlier).extend(ancestor.citations.all())

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import json
+import logging
 import shutil
 import time
 from collections.abc import Callable
@@ -77,13 +78,13 @@ def _build(*, progress: bool) -> None:
 
 def _file(name: str, *, progress: bool) -> Path:
     import huggingface_hub
-    from huggingface_hub import utils
+    from huggingface_hub.utils.tqdm import disable_progress_bars, enable_progress_bars
 
     model = settings.EMBEDDING_MODEL
     if Path(model).is_absolute():
         return Path(model) / name
     if isinstance(cached := huggingface_hub.try_to_load_from_cache(model, name), str):
         return Path(cached)
-    utils.logging.set_verbosity_error()
-    (utils.enable_progress_bars if progress else utils.disable_progress_bars)()
-    return Path(huggingface_hub.hf_hub_download(model, name, token=None))
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    (enable_progress_bars if progress else disable_progress_bars)()
+    return Path(huggingface_hub.hf_hub_download(model, name))

@@ -5,6 +5,7 @@ language beats the right document in another.
 """
 
 import operator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from uuid import UUID
@@ -120,7 +121,7 @@ def _score(chunk: Chunk, covered: float, cosine: float) -> float:
     return score - (ARCHIVE_PENALTY if _item(chunk).status == Status.ARCHIVED else 0)
 
 
-def _best_per_item(scored: list[tuple[float, Chunk]], limit: int) -> list[Hit]:
+def _best_per_item(scored: Iterable[tuple[float, Chunk]], limit: int) -> list[Hit]:
     best: dict[UUID, tuple[float, Chunk]] = {}
     for score, chunk in sorted(scored, key=lambda pair: (-pair[0], pair[1].id)):
         best.setdefault(_item(chunk).id, (score, chunk))

@@ -96,7 +96,7 @@ class _Conversation:
     def _check_caps(self) -> None:
         if len(self._stop_reasons()) >= settings.CLAUDE_MAX_TURNS:
             raise Fail(
-                f"Claude had not finished after {settings.CLAUDE_MAX_TURNS} turns (BRAIN_MAX_TURNS)."
+                f"Claude had not finished in {settings.CLAUDE_MAX_TURNS} turns (BRAIN_MAX_TURNS)."
             )
         if self.run.cost() >= settings.CLAUDE_SOURCE_BUDGET:
             raise Fail(

@@ -46,8 +46,8 @@ def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
             )
         )
     line = _line(source, passage)
-    if draft and any(line == existing.text for existing in draft.visible()):
-        return _result([], f"“{draft.title}” already has a line for a source just like it.")
+    if alike := draft and sum(existing.text.startswith(line) for existing in draft.visible()):
+        line += f" ({alike + 1})"  # a second mail that day, under the same subject
     operations.append(
         OperationInput(
             kind="replace_section",
@@ -66,18 +66,22 @@ def _result(operations: list[OperationInput], summary: str = "") -> Extracted:
 
 
 def _headline(bundle: Bundle) -> str:
-    """What the source calls itself: its subject, a line that names its kind, or its first line."""
-    lines = [line for line in bundle.readings[0].text.split("\n", 40)[:40] if line.strip()]
-    naming = (
-        [line for line in lines if MONEY.search(fold(line))] if bundle.source.kind == "pdf" else []
-    )
-    numbered = [line for line in naming if re.search(r"\d{3}", line)]
-    for line in (bundle.source.title.rstrip("…"), *numbered, *naming, *lines):
-        short = one_line(line, 1000).lstrip("# ")
-        short = short if len(short) <= 100 else short[:100].rsplit(" ", 1)[0]
-        if passage_find(bundle.haystacks[:1], short):
+    """What the source calls itself: its subject, a label such as "Invoice 12", or its first line."""
+    lines = [one_line(line, 1000) for line in bundle.readings[0].text.split("\n", 40)[:40]]
+    labels = [label for line in lines if bundle.source.kind == "pdf" and (label := _label(line))]
+    numbered = [label for label in labels[:2] if re.search(r"\d{3}", label)]
+    for line in (bundle.source.title.rstrip("…"), *numbered, *labels, *lines):
+        short = line if len(line) <= 100 else line[:100].rsplit(" ", 1)[0]
+        if passage_find(bundle.haystacks[:1], short := short.lstrip("# ")):
             return short
     return ""
+
+
+def _label(line: str) -> str:
+    """The end of a line from a word like "invoice" on, if that is too short to be a sentence."""
+    words = line.split()
+    starts = [n for n, word in enumerate(words) if MONEY.search(fold(word))]
+    return " ".join(words[starts[0] :]) if starts and len(words) - starts[0] <= 4 else ""
 
 
 def _line(source: Source, headline: str) -> str:

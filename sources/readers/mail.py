@@ -15,7 +15,7 @@ from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from inscriptis import get_text
 
 from areas.text import clean, one_line
-from sources.readers.contract import Document, File
+from sources.readers.contract import Document, File, Unreadable
 from sources.readers.decoding import decode, wide_encoding
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
@@ -52,7 +52,10 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
-    message = email.message_from_bytes(_bytes(file.data), policy=_POLICY)
+    data = _bytes(file.data)
+    if data.startswith(b"From ") and re.search(rb"\n\r?\nFrom \S.*\n[!-9;-~]+:", data):
+        raise Unreadable("This is a mailbox with several messages. Add them as .eml files.")
+    message = email.message_from_bytes(data, policy=_POLICY)
     headers = {name: _header(message.get(name, "")) for name in _SHOWN}
     document = Document(
         kind="email",

@@ -2,7 +2,9 @@
 
 import io
 import logging
+import math
 import re
+from typing import Any
 
 import pypdf
 
@@ -51,15 +53,32 @@ def read(file: File) -> Document:
 
 def _page_texts(data: bytes, password: str) -> list[str]:
     import pdfplumber  # slow to import, and the web server never needs it
+    from pdfplumber.utils.text import extract_text
 
     texts = []
     with pdfplumber.open(io.BytesIO(data), password=password) as pdf:
         for page in pdf.pages:
             # The default gap is fixed, which glues the words of small print together.
-            text = page.extract_text(x_tolerance_ratio=0.15)
+            text = extract_text(_without_hidden_spaces(page.chars), x_tolerance_ratio=0.15)
             texts.append(clean(re.sub(r"\(cid:\d+\)", "", text)).strip())
             page.close()
     return texts
+
+
+def _without_hidden_spaces(characters: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A space that is drawn on top of a letter would split that letter's word."""
+    inked = {
+        (round(each["bottom"] / 2), x)
+        for each in characters
+        if not each["text"].isspace() and each["upright"] and each["width"] < 100
+        for x in range(math.ceil(each["x0"] * 2), math.floor(each["x1"] * 2))
+    }
+    return [
+        each
+        for each in characters
+        if not each["text"].isspace()
+        or (round(each["bottom"] / 2), math.floor(each["x0"] + each["x1"])) not in inked
+    ]
 
 
 def _form_values(reader: pypdf.PdfReader, document: Document) -> str:

@@ -1,0 +1,87 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from sources import jobs
+from sources.models import Job
+from sources.pipeline import read_job
+from sources.services import source_add
+from tests.support.making import work
+
+
+def expire():
+    Job.objects.update(claim_expires_at=timezone.now() - timedelta(hours=1))
+    jobs.sweep()
+
+
+def test_uploads_go_before_bulk_and_each_area_runs_one_at_a_time(owner):
+    source_add(owner, "house", "bulk", priority=Job.Priority.BULK)
+    upload, _ = source_add(owner, "house", "upload")
+    elsewhere, _ = source_add(owner, "dev", "elsewhere")
+    assert [jobs.job_claim("read").source for _ in range(2)] == [upload, elsewhere]
+    assert jobs.job_claim("read") is None
+
+
+def test_a_dead_workers_job_runs_again_with_one_effect(owner):
+    source, _ = source_add(owner, "house", "Tegels")
+    stale = jobs.job_claim("read")
+    expire()
+    work("read")
+    with pytest.raises(jobs.ClaimLost):
+        read_job(stale)
+    assert (source.readings.count(), source.jobs.filter(kind="extract").count()) == (1, 1)
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_visibly(owner):
+    source, _ = source_add(owner, "house", "Tegels")
+    for _ in range(jobs.MAX_CRASHES):
+        assert jobs.job_claim("read")
+        expire()
+    source.refresh_from_db()
+    assert source.state == "failed"
+    assert "worker stopped" in source.detail
+
+
+def test_a_waiting_or_broken_job_blocks_nothing(owner, monkeypatch):
+    outcomes = [jobs.Wait("later", 60), KeyError("bug"), None]
+
+    def run(job):
+        if outcome := outcomes.pop(0):
+            raise outcome
+
+    monkeypatch.setitem(jobs.STAGES, "trial", jobs.Stage(run))
+    for _ in outcomes:
+        jobs.job_add("trial", owner.areas[0])
+    work("trial")
+    assert list(Job.objects.order_by("created_at").values_list("state", "error")) == [
+        ("pending", "later"),
+        ("failed", "Unexpected KeyError: 'bug'"),
+        ("done", ""),
+    ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_workers_run_each_job_once_and_renew_their_claims(owner, monkeypatch):
+    running, ran = [], []
+
+    def run(job):
+        running.append(job.id)
+        time.sleep(0.01 if ran else 2.5)
+        jobs.sweep()
+        ran.append((job.id, len(running)))
+        running.remove(job.id)
+
+    def worker(_):
+        work("trial")
+        connection.close()
+
+    monkeypatch.setattr(jobs, "CLAIM", timedelta(seconds=2))
+    monkeypatch.setitem(jobs.STAGES, "trial", jobs.Stage(run))
+    added = [jobs.job_add("trial", owner.areas[0]).id for _ in range(10)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(worker, range(4)))
+    assert ran == [(job, 1) for job in added]

@@ -1,0 +1,96 @@
+"""Short ways to make test material. All people and firms in the tests are invented."""
+
+import io
+from email.message import EmailMessage
+
+from reportlab.pdfgen.canvas import Canvas
+
+from brain.notes.lines import short_id
+from brain.notes.models import Note
+from brain.notes.selectors import note_sections
+from proposals.bundle import Bundle
+from proposals.drafts import Drafts
+from proposals.models import Extractor
+from proposals.schema import OperationInput
+from proposals.services import Extracted, proposal_store
+from sources import jobs
+from sources.models import Source
+from sources.services import source_add
+
+SAID = "Wij starten op 12 maart."
+
+
+def mail(body, subject="Planning badkamer", attachments=(), **headers):
+    message = EmailMessage()
+    defaults = {"From": "Piet Voeg <piet@voeg.example>", "Date": "Tue, 03 Mar 2026 23:30:00 -0800"}
+    for name, value in {**defaults, "Subject": subject, **headers}.items():
+        message[name.replace("_", "-")] = value
+    message.set_content(body)
+    for name, data in attachments:
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message.as_bytes()
+
+
+def pdf(*pages, **options):
+    """Each page is a list of rows, and each row a text or a (label, amount) pair."""
+    output = io.BytesIO()
+    canvas = Canvas(output, invariant=True, **options)
+    for rows in pages:
+        cells = [(row, "") if isinstance(row, str) else row for row in rows]
+        for column, x in enumerate((60, 420)):  # column by column, as many generators draw
+            for number, row in enumerate(cells):
+                canvas.drawString(x, 780 - 20 * number, row[column])
+        canvas.showPage()
+    canvas.save()
+    return output.getvalue()
+
+
+def work(*kinds):
+    """Run the due jobs here, as a worker would."""
+    for kind in kinds or ("read", "extract"):
+        while jobs.run_next(kind):
+            pass
+
+
+def read_source(caller, content=None, area="house", **fields):
+    """A source that has been read, and not yet extracted."""
+    content = content or f"Bericht {Source.objects.count()}\n{SAID}"
+    source, _ = source_add(caller, area, content, **fields)
+    work("read")
+    return Source.objects.get(id=source.id)
+
+
+def edit(text, *replaces, **fields):
+    return {"text": text, "replaces": list(replaces), **fields}
+
+
+def section(*edits, note="bathroom", heading="Current state", **fields):
+    edits = [edit(each) if isinstance(each, str) else each for each in edits]
+    return operation("replace_section", note, section=heading, edits=edits, **fields)
+
+
+def creation(note, type="room", **fields):
+    return operation("create_note", note, type=type, title=note.capitalize(), **fields)
+
+
+def operation(kind, note="bathroom", **fields):
+    return {"kind": kind, "note": note, "rationale": "It says so.", "passages": [SAID], **fields}
+
+
+def propose(caller, *operations, source=None):
+    """Store operations as an agent's proposal, flagged where they fail. Returns them."""
+    sent = [OperationInput(**each) for each in operations]
+    bundle = Bundle(source or read_source(caller))
+    proposal = proposal_store(caller, bundle, Extracted(Extractor.AGENT, "helper", sent))
+    return list(proposal.operations.all())
+
+
+def line_id(caller, words, note="bathroom"):
+    """The id that an extractor would see for the approved or pending line with these words."""
+    draft = Drafts.for_extractor(caller.area("house"), Extractor.AGENT).get(note)
+    return next(short_id(each.id) for each in draft.edits if words in each.text)
+
+
+def lines_of(note="bathroom", heading="Current state"):
+    sections = note_sections(Note.objects.get(name=note, withdrawn=False))
+    return [c.line.text for s in sections if s.section.heading == heading for c in s.lines]
