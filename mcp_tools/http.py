@@ -8,8 +8,8 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 
+from areas.authentication import BearerAuthentication, caller_of
 from areas.models import Scope
-from areas.rest import BearerAuthentication, caller_of
 from mcp_tools.server import server
 
 

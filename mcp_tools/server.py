@@ -11,9 +11,9 @@ from mcp.server.fastmcp.exceptions import ToolError
 from mcp_server.djangomcp import DjangoMCP, django_request_ctx
 
 from areas.access import Caller, caller_for_owner
+from areas.authentication import caller_of
 from areas.errors import BrainError, Invalid
 from areas.models import Scope
-from areas.rest import caller_of
 from mcp_tools.tools import HOW_TO_READ, brain_add_source, brain_inbox
 from proposals import prompt
 from proposals.propose_tool import brain_propose

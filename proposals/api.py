@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from areas.authentication import caller_of
 from areas.errors import Invalid
 from areas.models import Scope
-from areas.rest import Body, PageQuery, Schema, caller_of, list_response, list_schema
+from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from areas.text import as_uuid
 from proposals import review
 from proposals.models import Kind, Operation, OperationStatus

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from django.conf import settings as django_settings
+from django.db import connections
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -115,4 +116,5 @@ def page(monkeypatch):
         tab.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
         yield tab
         browser.close()
+        connections.close_all()  # inside Playwright's event loop, Django opened a second one
     assert not faults

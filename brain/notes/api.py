@@ -7,8 +7,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from areas.access import Caller
+from areas.authentication import caller_of
 from areas.models import Role, Scope, Status
-from areas.rest import Body, PageQuery, Schema, caller_of, list_response, list_schema
+from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from brain.notes.models import Note
 from brain.notes.selectors import note_backlinks, note_get, note_links, note_list, note_sections
 from brain.notes.services import note_create, note_edit

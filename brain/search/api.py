@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from areas.rest import Schema, caller_of, list_response
+from areas.authentication import caller_of
+from areas.rest import Schema, list_response
 from brain.search.indexing import unembedded
 from brain.search.model_files import ModelUnavailable, model_folder
 from brain.search.ranking import KINDS, Hit, search

@@ -83,15 +83,21 @@ def _by_title(drafts: Drafts, bundle: Bundle) -> tuple[str, str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W\d_]{3,}", fold(text)) if not MONEY.search(word)]
+    """As they are spelt: the model knows "Küche", but not "kuche"."""
+    return [word for word in re.findall(r"[^\W\d_]{3,}", text) if not MONEY.search(fold(word))]
 
 
 def _mentions(title_words: set[str], words: list[str]) -> dict[str, set[str]]:
     """For each title word, the source's words that are it, contain it or translate it."""
-    mentions = {t: {w for w in words if t == w or (len(t) > 4 and t in w)} for t in title_words}
+    folded = {word: fold(word) for word in (*title_words, *words)}
+    mentions = {
+        t: {w for w in words if folded[t] == folded[w] or (len(t) > 4 and folded[t] in folded[w])}
+        for t in title_words
+    }
     if title_words and words:
         with suppress(ModelUnavailable):
             model_fetch()
-            for title, row in zip(mentions, embed(list(mentions)) @ embed(words).T, strict=True):
+            cosines = embed([title.lower() for title in mentions]) @ embed(words).T
+            for title, row in zip(mentions, cosines, strict=True):
                 mentions[title] |= {w for w, c in zip(words, row, strict=True) if c >= SAME_MEANING}
     return mentions

@@ -66,7 +66,7 @@ def _result(operations: list[OperationInput], summary: str = "") -> Extracted:
 
 
 def _headline(bundle: Bundle) -> str:
-    """What the source calls itself: its subject, a label such as "Invoice 12", or its first line."""
+    """What the source calls itself: its subject, a label like "Invoice 12", or its first line."""
     lines = [one_line(line, 1000) for line in bundle.readings[0].text.split("\n", 40)[:40]]
     labels = [label for line in lines if bundle.source.kind == "pdf" and (label := _label(line))]
     numbered = [label for label in labels[:2] if re.search(r"\d{3}", label)]

@@ -34,7 +34,7 @@ def test_files_are_dropped_and_text_is_pasted(visit, page):
     visit("/sources/new/")
     for name in ("een.txt", "twee.txt"):
         transfer = page.evaluate_handle(
-            "name => { const t = new DataTransfer(); t.items.add(new File([name], name)); return t }",
+            "n => { const t = new DataTransfer(); t.items.add(new File([n], n)); return t }",
             name,
         )
         page.dispatch_event("[data-drop]", "drop", {"dataTransfer": transfer})
@@ -137,9 +137,7 @@ def test_the_connect_page_gives_a_line_for_each_client(visit, page, live_server)
 
 def test_the_openapi_page_loads(visit, page):
     visit("/api/docs/")
-    expect(
-        page.get_by_text("Accept, as proposed").or_(page.locator('[data-path="/api/search/"]'))
-    ).to_be_visible()
+    expect(page.locator('[data-path="/api/search/"]')).to_be_visible()
 
 
 def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):

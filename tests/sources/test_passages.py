@@ -54,7 +54,7 @@ def test_it_gives_the_page_and_skips_a_false_first_match():
 
 @given(st.lists(st.text("abÉß12.,-“'€", min_size=3, max_size=8), min_size=1), st.data())
 def test_any_run_of_whole_words_is_found_however_it_is_wrapped(words, data):
-    words = [f"x{word}y" for word in words]
+    words = [f"xx{word}y" for word in words]
     first = data.draw(st.integers(0, len(words) - 1))
     assert find(" ".join(words[first : first + 3]), " \n".join(words))
 

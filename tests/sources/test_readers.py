@@ -79,7 +79,8 @@ def test_an_attached_mail_is_a_file_of_its_own(encoded):
         if encoded
         else b"\n" + inner
     )
-    raw = b"Subject: Fwd\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: message/rfc822\n%s\n--b--\n"
+    raw = b"Subject: Fwd\nContent-Type: multipart/mixed; boundary=b\n\n"
+    raw += b"--b\nContent-Type: message/rfc822\n%s\n--b--\n"
     [attached] = read(File("", raw % part)).attachments
     assert read(attached).title == "Binnenin"
     assert DUTCH in read(attached).text

@@ -75,8 +75,8 @@ class ScriptedClaude:
         request = json.loads(http.rfile.read(int(http.headers["Content-Length"])))
         self.violations += _violations(request, self.requests)
         self.requests.append(request)
-        if http.headers["x-api-key"] != self.key:
-            step = Failure(401, "authentication_error", "invalid x-api-key")
+        if http.headers["Authorization"] != f"Bearer {self.key}":
+            step = Failure(401, "authentication_error", "invalid key")
         elif self.script or self.otherwise:
             step = self.script.pop(0) if self.script else self.otherwise
             step = step(request) if callable(step) else step
