@@ -7,6 +7,8 @@ import redis
 from django.conf import settings
 from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 logger = logging.getLogger(__name__)
 WORKER_KEY = "brain:worker"
@@ -15,9 +17,6 @@ NO_WORKER = "No worker is running, so this waits until `brain up` starts one."
 
 @cache
 def _client(url: str) -> redis.Redis:
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
-
     return redis.Redis.from_url(
         url, socket_connect_timeout=1, socket_timeout=1, retry=Retry(NoBackoff(), 1)
     )

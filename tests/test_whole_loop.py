@@ -104,7 +104,7 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     assert claude.violations == []
     assert api.get("status/").json()["failed_jobs"] == 0
     operations = api.get("operations/?status=pending").json()["results"]
-    assert len(operations) > len(labels)
+    assert len({each["source"] for each in operations}) > 10
     assert all(each["passages"] and not each["flags"] for each in operations)
 
     page.get_by_role("link", name="Connect", exact=True).click()

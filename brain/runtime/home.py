@@ -36,6 +36,11 @@ class Home:
         return self.path / "run"
 
     @property
+    def prepared(self) -> Path:
+        """Exists once `up` has migrated the database."""
+        return self.run / "prepared"
+
+    @property
     def sockets(self) -> Path:
         """A short path, since a socket's is limited to about 100 bytes and a home's is not.
 

@@ -82,7 +82,7 @@ class Supervisor:
                     if abs(process.create_time() - created) < 1:
                         _signal_group(pid, signal.SIGKILL)
                         deadline = time.monotonic() + GRACE_SECONDS
-                        while process.num_fds() and time.monotonic() < deadline:
+                        while _holds_on(process) and time.monotonic() < deadline:
                             time.sleep(0.02)
 
     def _start(self, child: Child) -> None:
@@ -100,6 +100,11 @@ class Supervisor:
         child.started_at = time.monotonic()
         pids = [each.process.pid for each in self.children if each.process]
         self._record.write_text(json.dumps([[p, psutil.Process(p).create_time()] for p in pids]))
+
+
+def _holds_on(process: psutil.Process) -> bool:
+    """A killed process keeps its port until its last thread has ended."""
+    return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
 
 
 def _signal_group(pid: int, number: int) -> None:

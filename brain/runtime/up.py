@@ -39,8 +39,11 @@ def up(*, host: str, port: int, demo: bool) -> None:
         stack.callback(supervisor.stop)
         stack.callback(_ignore_signals)
         _start_broker(supervisor)
-        database.prepare(strict=True)
+        # The web server loads while the database is prepared, and listens once it is.
+        home.prepared.unlink(missing_ok=True)
         web = supervisor.add("web", [*PYTHON, "brain.runtime.web", host, str(port)])
+        database.prepare(strict=True)
+        home.prepared.touch()
         supervisor.add("worker", _worker_command(home))
         if demo:
             call_command("demo")

@@ -1,6 +1,7 @@
 """The web server: `python -m brain.runtime.web HOST PORT`."""
 
 import sys
+import time
 
 import waitress
 from django.conf import settings
@@ -10,6 +11,8 @@ from brain.wsgi import application
 
 if __name__ == "__main__":
     get_resolver().check()  # import the views now, not during the first request
+    while not settings.HOME.prepared.exists():
+        time.sleep(0.02)
     waitress.serve(
         application,
         host=sys.argv[1],
