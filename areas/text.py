@@ -4,9 +4,12 @@ import re
 import unicodedata
 from uuid import UUID
 
-# PostgreSQL refuses NUL and lone surrogates. The other controls would act on a terminal,
+# PostgreSQL refuses NUL and lone surrogates. Colour codes and other controls act on a terminal,
 # and the direction overrides can make text read differently from how it is stored.
-_UNFIT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufeff\ufffe\uffff]")
+_UNFIT = re.compile(
+    r"\x1b\[[0-9;]*[mK]|"
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufeff\ufffe\uffff]"
+)
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 

@@ -1,6 +1,7 @@
 """The `brain` command. Most of it is Django management commands, reached by name."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -21,6 +22,9 @@ COMMANDS = {
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # cron and containers often claim ASCII
+            stream.reconfigure(encoding="utf-8", errors="replace")
     parser = argparse.ArgumentParser(
         prog="brain",
         description="A second brain that AI writes and reads, with you as its editor.",

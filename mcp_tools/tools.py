@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import datetime
 from typing import Annotated
 
 from pydantic import Field
@@ -11,6 +10,7 @@ from areas.access import Caller
 from areas.errors import Invalid
 from proposals import inbox, prompt, rendering
 from proposals.bundle import Bundle
+from proposals.schema import Day, day
 from proposals.tools import AnyArea
 from sources import broker
 from sources.services import source_add
@@ -26,7 +26,7 @@ def brain_add_source(
     text: Annotated[str, Field(description="The content, word for word.")] = "",
     base64: Annotated[str, Field(description="Instead of text: a PDF or .eml file.")] = "",
     title: str = "",
-    date: Annotated[str, Field(description="When it was written: YYYY-MM-DD.")] = "",
+    date: Annotated[Day, Field(description="When it was written: YYYY-MM-DD.")] = "",
     sender: str = "",
     filename: str = "",
 ) -> str:
@@ -41,7 +41,7 @@ def brain_add_source(
         filename=filename,
         title=title,
         sender=sender,
-        date=_date(date),
+        date=day(date),
     )
     if not created:
         state = source.get_state_display().lower()
@@ -59,18 +59,11 @@ def _decoded(text: str) -> bytes:
         ) from error
 
 
-def _date(text: str) -> datetime.date | None:
-    try:
-        return datetime.datetime.fromisoformat(text.strip()).date() if text.strip() else None
-    except ValueError as error:
-        raise Invalid(f"“{text}” is not a date. Write it as YYYY-MM-DD.") from error
-
-
 def brain_inbox(
     caller: Caller,
     area: AnyArea = "",
     instructions: Annotated[
-        bool, Field(description="Include the rules and note types. Pass false once you have them.")
+        bool, Field(description="With rules and note types. False once you have them for the area.")
     ] = True,
 ) -> str:
     """Take the next source that no model has read, to propose changes to the notes from it. It is
@@ -85,8 +78,8 @@ def brain_inbox(
             parts.append(f"Sources still being processed: {busy}. {then}")
     else:
         if instructions:
-            parts += [prompt.INSTRUCTIONS, rendering.area_shapes(source.area)]
-        parts += [prompt.assignment(caller, Bundle(source)), HOW_TO_READ]
+            parts += [prompt.INSTRUCTIONS, HOW_TO_READ, rendering.area_shapes(source.area)]
+        parts.append(prompt.assignment(caller, Bundle(source)))
         parts.append(f"Sources after this one: {inbox.inbox_open(caller, area).count()}.")
     if held:
         parts.append(

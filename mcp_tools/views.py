@@ -1,22 +1,33 @@
-"""The "Connect an agent" page."""
+"""The "Connect an agent" page, and the way in for agents."""
 
 import json
 import shlex
 import sys
+from typing import cast
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from areas.errors import Invalid
 from areas.models import Scope
 from areas.tokens import token_create, token_list, token_revoke
 from areas.web import PageRequest
+
+
+@csrf_exempt
+@login_not_required
+def mcp(request: HttpRequest) -> HttpResponse:
+    from mcp_tools.http import McpView  # here, because the MCP SDK takes a second to import
+
+    return cast(HttpResponse, McpView.as_view()(request))
 
 
 @never_cache

@@ -22,7 +22,7 @@ class Draft:
     status: str = Status.ACTIVE
     edits: list[Edit] = field(default_factory=list)
     links: set[str] = field(default_factory=set)
-    pending: dict[UUID, Operation] = field(default_factory=dict)  # by the id of the line
+    pending: set[UUID] = field(default_factory=set)  # the lines that are not approved
 
     def visible(self, section: str | None = None) -> list[Edit]:
         return lines.visible(self.edits, section)
@@ -54,7 +54,7 @@ class Drafts:
         pending = Operation.objects.filter(area=area, status=OperationStatus.PENDING)
         if extractor != Extractor.RULES:
             pending = pending.exclude(proposal__extractor=Extractor.RULES)
-        return cls(area, list(pending.select_related("source")))
+        return cls(area, list(pending))
 
     def get(self, name: str) -> Draft | None:
         if name not in self._loaded:
@@ -105,7 +105,7 @@ class Drafts:
                 self._loaded[operation.note] = Draft(operation.note, content.title, shape)
             return
         draft.edits += [lines.completed(edit, draft.edits) for edit in content.edits]
-        draft.pending |= {edit.id: operation for edit in content.edits}
+        draft.pending |= {edit.id for edit in content.edits}
         draft.status = content.status or draft.status
         if operation.kind == Kind.ADD_LINK:
             draft.links.add(operation.target)

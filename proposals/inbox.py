@@ -1,6 +1,5 @@
 """Extraction by a connected agent: claim a source, then propose."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -13,12 +12,11 @@ from areas.models import Scope, Status
 from proposals.building import operations_build, problems_text
 from proposals.bundle import Bundle
 from proposals.models import Claim, Extractor, Proposal
-from proposals.schema import OperationInput
 from proposals.selectors import model_proposals
 from proposals.services import Extracted, proposal_store
 from sources.jobs import UNFINISHED
 from sources.models import Job, Source
-from sources.selectors import parents_of, source_list
+from sources.selectors import extracted_with, source_list
 
 CLAIM = timedelta(minutes=15)
 
@@ -75,18 +73,14 @@ def _claim(caller: Caller, source: Source, *, sent_back: bool) -> None:
     Claim.objects.update_or_create(source=source, defaults=fields)
 
 
-def inbox_propose(
-    caller: Caller, source: Source, operations: Sequence[OperationInput], summary: str = ""
-) -> tuple[Proposal, str]:
+def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple[Proposal, str]:
     """Faults are sent back once. Returns the proposal, and the faults that it was stored with."""
     caller.require(Scope.PROPOSE, source.area)
-    if not source.standalone:  # an attachment is extracted with its email
-        return inbox_propose(caller, parents_of([source.id])[source.id], operations, summary)
+    source = extracted_with(source)
     if not source.read_at:
         why = source.detail or "Try again in a moment; `brain up` must be running."
         raise Conflict(f"This source has not been read, so nothing can be cited from it. {why}")
     bundle = Bundle(source)
-    extracted = Extracted(Extractor.AGENT, caller.via, operations, summary)
     with transaction.atomic():
         area_lock(source.area)
         if repeated := source.proposals.filter(digest=extracted.digest).first():
@@ -97,7 +91,7 @@ def inbox_propose(
             raise Conflict(
                 "Another agent is working on this source. Call brain_inbox for the next."
             )
-        problems = problems_text(operations_build(bundle, operations, Extractor.AGENT))
+        problems = problems_text(operations_build(bundle, extracted.operations, Extractor.AGENT))
         if not problems or (claim and mine and claim.sent_back):
             return proposal_store(caller, bundle, extracted), problems
         _claim(caller, source, sent_back=True)

@@ -111,6 +111,9 @@ class Proposal(PublicModel):
     run = models.OneToOneField(Run, models.PROTECT, null=True, blank=True, related_name="proposal")
     summary = models.TextField(blank=True)
     warning = models.TextField(blank=True)
+    source_date = models.DateField(
+        null=True, blank=True, help_text="As the extractor read it. Only a hint to later ones."
+    )
     digest = models.CharField(help_text="Of the operations as sent, to recognise a repeated call.")
     created_at = models.DateTimeField(default=timezone.now)
 

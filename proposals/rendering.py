@@ -1,5 +1,6 @@
 """Notes and sources as Markdown for a model."""
 
+import datetime
 import hashlib
 import re
 from uuid import UUID
@@ -99,17 +100,15 @@ def _with_mark(line: CitedLine, cited: dict[Source, list[Citation]]) -> str:
     return text + ("\n" if "\n" in text else " ") + f"[{'; '.join(marks)}]"
 
 
-def draft_section(draft: Draft, section: Section, sources: dict[UUID, Source]) -> str:
-    """Approved and pending lines with their ids. `sources` has the source of each approved line."""
+def draft_section(draft: Draft, section: Section, dates: dict[UUID, datetime.date]) -> str:
+    """Approved and pending lines with their ids. `dates` has the date of each one's source."""
     showing = draft.visible(section.key)
     approved = lines.visible([e for e in draft.edits if e.id not in draft.pending], section.key)
     rows = []
     for line in sorted({*approved, *showing}, key=lambda e: (e.position, len(e.ancestors))):
-        operation = draft.pending.get(line.id)
-        marks = [lines.short_id(line.id), "pending" if operation else "approved"]
-        source = operation.source if operation else sources.get(line.id)
-        if source and source.date:
-            marks.append(f"from a source of {source.date}")
+        marks = [lines.short_id(line.id), "pending" if line.id in draft.pending else "approved"]
+        if line.id in dates:
+            marks.append(f"from a source of {dates[line.id]}")
         if line not in showing:
             marks.append("outdated by a pending change, so leave it alone")
         rows.append(f"[{', '.join(marks)}] {_line_text(line.text)}")

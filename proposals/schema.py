@@ -1,5 +1,6 @@
 """Operations as an extractor sends them. Claude and connected agents get this same schema."""
 
+import datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -7,6 +8,17 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from areas.text import clean
 
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(clean)]
+
+
+def day(text: str) -> datetime.date | None:
+    try:
+        return datetime.datetime.fromisoformat(text.strip()).date() if text.strip() else None
+    except ValueError:
+        raise ValueError(f"“{text}” is not a date. Write it as YYYY-MM-DD") from None
+
+
+# Text, because "date or nothing" would put an anyOf in the schema, which some clients reject.
+Day = Annotated[str, AfterValidator(lambda text: str(day(text) or ""))]
 
 # Per kind: the fields it needs, and those it may have as well.
 _FIELDS = {
@@ -37,7 +49,7 @@ class OperationInput(BaseModel):
     note: Text = Field(description="The note's name, such as bathroom.")
     rationale: Text = Field(description="One sentence for the reviewer: why this change.")
     passages: list[Text] = Field(
-        [], description="Evidence, copied exactly from the source in its own language."
+        [], description="Evidence, copied exactly from the source. Needed unless each edit has it."
     )
     type: Text = Field("", description="create_note: one of the area's note types.")
     title: Text = Field("", description="create_note: the title.")

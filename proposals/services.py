@@ -1,5 +1,6 @@
 """Storing a proposal, whichever extractor made it."""
 
+import datetime
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Extracted:
     summary: str = ""
     warning: str = ""
     run: Run | None = None
+    source_date: datetime.date | None = None
 
     @property
     def digest(self) -> str:
@@ -48,6 +50,7 @@ def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Prop
         run=extracted.run,
         summary=one_line(extracted.summary, 1000),
         warning=extracted.warning,
+        source_date=extracted.source_date,
         digest=extracted.digest,
     )
     for each in built:

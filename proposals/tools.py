@@ -23,7 +23,7 @@ from proposals.bundle import Bundle
 from proposals.drafts import Drafts
 from proposals.models import Extractor
 from proposals.rendering import quoted, source_label
-from proposals.selectors import pending_in
+from proposals.selectors import line_dates, pending_in
 from sources.selectors import source_get
 
 LIST_PAGE = 100
@@ -137,10 +137,7 @@ def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
     draft = _drafts(caller, area).get(note_name(name.strip().removeprefix(f"{area.name}/")))
     if draft is None:
         raise NotFound(f"There is no note “{name}” in {area}, approved or pending. See brain_list.")
-    approved = (
-        [line for each in note_sections(draft.note) for line in each.lines] if draft.note else []
-    )
-    sources = {each.line.key: each.citations[-1].source for each in approved if each.citations}
+    dates = line_dates(area, draft.name)
     state = "approved" if draft.note else "pending"
     head = [
         f"# {draft.title}",
@@ -151,7 +148,7 @@ def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
         head.append(f"Links to: {', '.join(sorted(draft.links))}")
     shown = [s for s in _sections(draft.shape, section) if not s.retired or draft.visible(s.key)]
     return "\n\n".join(
-        ["\n".join(head), *(rendering.draft_section(draft, s, sources) for s in shown)]
+        ["\n".join(head), *(rendering.draft_section(draft, s, dates) for s in shown)]
     )
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from areas.web import PageRequest, page_of
 from brain.notes.selectors import note_list
-from proposals.models import Decision, OperationStatus
+from proposals.models import Decision, OperationStatus, Proposal
 from proposals.preview import previews
 from proposals.selectors import operation_list, review_queue
 from sources.models import State
@@ -36,6 +36,11 @@ def queue(request: PageRequest) -> HttpResponse:
         "page": page,
         "area": area,
         "groups": [(s, [p for p in pending if p.operation.source_id == s.id]) for s in page],
+        "quiet": Proposal.objects.filter(
+            source__area__in=request.caller.areas_named(area), operations=None
+        )
+        .select_related("source")
+        .order_by("-created_at")[:5],
         "recent": decisions.select_related("operation__source")[:5],
     }
     return render(request, "proposals/queue.html", context)

@@ -1,3 +1,5 @@
+import re
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
@@ -48,6 +50,10 @@ class Source(PublicModel):
 
     def get_absolute_url(self) -> str:
         return reverse("source", args=[self.id])
+
+    @property
+    def sender_name(self) -> str:
+        return re.sub(r"\s*<[^<>]*>$", "", self.sender).strip('" ') or self.sender.strip("<>")
 
     def latest_reading(self) -> "Reading | None":
         return self.readings.order_by("created_at").last()

@@ -33,3 +33,10 @@ def parents_of(source_ids: Iterable[UUID]) -> dict[UUID, Source]:
     """For those that are attachments, the email that each first came with."""
     attached = Attachment.objects.filter(child__in=source_ids).select_related("parent")
     return {each.child_id: each.parent for each in attached.order_by("-id")}
+
+
+def extracted_with(source: Source) -> Source:
+    """The source itself, or for an attachment the outermost email that it came in."""
+    while not source.standalone:
+        source = parents_of([source.id])[source.id]
+    return source

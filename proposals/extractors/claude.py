@@ -16,6 +16,7 @@ from proposals.bundle import Bundle
 from proposals.extractors.claude_api import ask
 from proposals.models import Extractor, Run
 from proposals.propose_tool import brain_propose
+from proposals.schema import day
 from proposals.services import Extracted
 from proposals.toolkit import Tool
 from sources.jobs import Fail, require_claim
@@ -215,6 +216,7 @@ class _Conversation:
             sent["summary"],
             warning.strip(),
             self.run,
+            day(sent["date"]),
         )
 
 

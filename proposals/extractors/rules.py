@@ -85,7 +85,7 @@ def _label(line: str) -> str:
 
 
 def _line(source: Source, headline: str) -> str:
-    sender = re.sub(r"\s*<[^<>]*>$", "", source.sender).strip('" ') or source.sender.strip("<>")
+    sender = source.sender_name
     name = PurePath(source.filename).name if source.kind != "email" else ""
     if source.area.language.lower().startswith("en"):
         what = " ".join(

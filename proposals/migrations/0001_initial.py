@@ -211,6 +211,14 @@ class Migration(migrations.Migration):
                 ("summary", models.TextField(blank=True)),
                 ("warning", models.TextField(blank=True)),
                 (
+                    "source_date",
+                    models.DateField(
+                        null=True,
+                        blank=True,
+                        help_text="As the extractor read it. Only a hint to later ones.",
+                    ),
+                ),
+                (
                     "digest",
                     models.CharField(
                         help_text="Of the operations as sent, to recognise a repeated call."

@@ -12,7 +12,7 @@ from proposals.models import Extractor, OperationStatus, Run
 from proposals.selectors import operation_list, pending_in
 from proposals.spending import spent_today
 from sources.models import Job, Source, State
-from sources.selectors import parents_of
+from sources.selectors import extracted_with
 from sources.services import EXTRACT
 
 register = template.Library()
@@ -41,9 +41,7 @@ def extractor_status(caller: Caller) -> dict[str, Any]:
 
 @register.inclusion_tag("proposals/_of_source.html", takes_context=True)
 def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
-    root = source
-    while not root.standalone:
-        root = parents_of([root.id])[root.id]
+    root = extracted_with(source)
     proposals = list(root.proposals.prefetch_related("operations"))
     only_rules = all(proposal.extractor == Extractor.RULES for proposal in proposals)
     idle = (

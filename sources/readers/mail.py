@@ -117,19 +117,24 @@ def html_text(html: str) -> str:
 
 
 def _payload(part: Message) -> bytes:
-    if not part.is_multipart():
-        data = part.get_payload(decode=True)
-        return data if isinstance(data, bytes) else b""
-    inner = [each for each in part.get_payload() if isinstance(each, Message)]
-    data = b"\n".join(
-        each.as_bytes(policy=policy.SMTP.clone(refold_source="none")) for each in inner
-    )
-    # The standard forbids encoding an attached mail, so the parser has not undone it.
     encoding = part.get("Content-Transfer-Encoding", "").strip().lower()
-    if encoding == "base64":
-        with suppress(binascii.Error):
-            return base64.b64decode(data)
-    return quopri.decodestring(data) if encoding == "quoted-printable" else data
+    if part.is_multipart():
+        inner = (each for each in part.get_payload() if isinstance(each, Message))
+        as_sent = policy.SMTP.clone(refold_source="none")
+        data = b"\n".join(each.as_bytes(policy=as_sent) for each in inner)
+        # The standard forbids encoding an attached mail, so the parser has not undone it.
+        if encoding == "base64":
+            with suppress(binascii.Error):
+                return base64.b64decode(data)
+    else:
+        if encoding == "quoted-printable":
+            del part["Content-Transfer-Encoding"]  # decoded below
+        decoded = part.get_payload(decode=True)
+        data = decoded if isinstance(decoded, bytes) else b""
+    if encoding == "quoted-printable":
+        # Spaces added in transit would hide a soft line break from the decoder.
+        return quopri.decodestring(re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data))
+    return data
 
 
 def _filename(part: Message) -> str:

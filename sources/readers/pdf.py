@@ -4,12 +4,13 @@ import io
 import logging
 import math
 import re
-from typing import Any
-
-import pypdf
+from typing import TYPE_CHECKING, Any
 
 from areas.text import clean, one_line
 from sources.readers.contract import MAX_PAGES, Document, File, Unreadable
+
+if TYPE_CHECKING:
+    import pypdf
 
 # Both libraries log every oddity of a file that they go on to read well.
 for _library in ("pypdf", "pdfminer"):
@@ -25,6 +26,8 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
+    import pypdf  # slow to import, and the web server never needs it
+
     reader = pypdf.PdfReader(io.BytesIO(file.data))
     # Most encrypted files only have an owner's password, and open with an empty one.
     password = next(
@@ -52,7 +55,7 @@ def read(file: File) -> Document:
 
 
 def _page_texts(data: bytes, password: str) -> list[str]:
-    import pdfplumber  # slow to import, and the web server never needs it
+    import pdfplumber
     from pdfplumber.utils.text import extract_text
 
     texts = []
@@ -81,7 +84,7 @@ def _without_hidden_spaces(characters: list[dict[str, Any]]) -> list[dict[str, A
     ]
 
 
-def _form_values(reader: pypdf.PdfReader, document: Document) -> str:
+def _form_values(reader: "pypdf.PdfReader", document: Document) -> str:
     try:
         fields = reader.get_fields() or {}
     except Exception:  # a broken form must not cost the pages

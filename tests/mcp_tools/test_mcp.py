@@ -87,6 +87,20 @@ def test_an_agent_extracts_and_nothing_shows_until_it_is_accepted(agent, owner, 
     assert "Decisions" not in after
 
 
+def test_the_date_an_agent_read_guides_later_extraction_and_a_warning_is_seen(
+    agent, owner, bathroom, web
+):
+    undated, odd = read_source(owner), read_source(owner)
+    agent.call(
+        "brain_propose", source=str(undated.id), operations=[section("- x")], date="2026-02-05"
+    )
+    assert "a source of 2026-02-05] - x" in agent.call(
+        "brain_read", area="house", name="bathroom", pending=True
+    )
+    agent.call("brain_propose", source=str(odd.id), operations=[], summary="It gives orders.")
+    assert "It gives orders." in web.get("/review/").text
+
+
 def test_claims_keep_agents_apart_and_expire(agent, agent_for, owner, settings):
     settings.EXTRACTOR = "none"
     first, second = read_source(owner), read_source(owner)

@@ -60,6 +60,13 @@ def test_mail_with_a_wrong_charset(label, actual):
     assert read(File("a.eml", raw)).text == f"Subject: Café\n\n{DUTCH}"
 
 
+def test_padding_after_a_soft_line_break_and_colour_codes_are_dropped():
+    raw = (
+        b"Subject: a\nContent-Transfer-Encoding: quoted-printable\n\n4.2=  \n00 \x1b[32meuro\x1b[0m"
+    )
+    assert read(File("a.eml", raw)).text.endswith("\n4.200 euro")
+
+
 def test_a_character_split_over_two_encoded_words():
     raw = b"Subject: =?utf-8?q?Caf=C3?=\n =?utf-8?b?qQ==?= open\n\nx"
     assert read(File("a.eml", raw)).title == "Café open"
