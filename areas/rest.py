@@ -11,11 +11,12 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from areas.errors import BrainError
+from areas.text import clean
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, BrainError):
-        return Response({"detail": str(error), **error.details}, status=error.status)
+        return Response({"detail": clean(str(error)), **error.details}, status=error.status)
     return views.exception_handler(error, context)
 
 

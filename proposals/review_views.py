@@ -92,7 +92,7 @@ def _screen(
         "documents": _documents(source, shown),
         "at": at or next(iter(pending), None),
         "pending": len(pending),
-        "following": review_queue(request.caller).exclude(id=source.id).first(),
+        "following": _following(request, source, shown),
         "destinations": drafts.outlines() if pending else [],
         "editable": source.area_id in request.caller.editable,
         "refusal": refusal
@@ -101,6 +101,14 @@ def _screen(
     }
     status = refusal.error.status if refusal else 200
     return render(request, "proposals/review.html", context, status=status)
+
+
+def _following(request: PageRequest, source: Source, shown: list[Preview]) -> Source | None:
+    """The next in the queue, going round, so that "later" does not come straight back."""
+    others: Any = review_queue(request.caller).exclude(id=source.id)
+    here = shown[0].operation.written if shown else 0
+    following: Source | None = others.filter(first__gt=here).first() or others.first()
+    return following
 
 
 def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:

@@ -41,6 +41,11 @@ class Home:
         return self.run / "prepared"
 
     @property
+    def model_lock(self) -> Path:
+        """Held while `up` fetches the embedding model."""
+        return self.run / "model.lock"
+
+    @property
     def sockets(self) -> Path:
         """A short path, since a socket's is limited to about 100 bytes and a home's is not.
 

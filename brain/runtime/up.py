@@ -10,13 +10,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import redis
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+from django.utils.module_loading import import_string
 
 from brain.runtime import binaries, database, postgres
 from brain.runtime.home import Home, StartError, log_tail, socket_folder_make
@@ -44,14 +46,19 @@ def up(*, host: str, port: int, demo: bool) -> None:
         web = supervisor.add("web", [*PYTHON, "brain.runtime.web", host, str(port)])
         database.prepare(strict=True)
         home.prepared.touch()
+        # Taken before the worker starts, or that would download the model first, unseen.
+        model_lock = stack.enter_context(home.model_lock.open("a"))
+        fcntl.flock(model_lock, fcntl.LOCK_SH)
         supervisor.add("worker", _worker_command(home))
+        with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
+            import_string("sources.broker.worker_seen")()
         if demo:
             call_command("demo")
         _wait_for_web(supervisor, web, local, port)
         print(f"\nYour brain is running at {url}", flush=True)
         call_command("password", url=url, if_unset=True)
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
-        stack.enter_context(_fetching_model())
+        stack.enter_context(_fetching_model(model_lock))
         _watch(supervisor)
 
 
@@ -126,11 +133,15 @@ def _wait_for_web(supervisor: Supervisor, web: Child, host: str, port: int) -> N
 
 
 @contextmanager
-def _fetching_model() -> Iterator[None]:
+def _fetching_model(lock: IO[str]) -> Iterator[None]:
     """Download the search model if need be. Its progress shows here while the pages work."""
-    process = subprocess.Popen(
-        [*PYTHON, "django", "fetch_model"], stdin=subprocess.DEVNULL, start_new_session=True
-    )
+    with lock:  # from here on the child holds it, until it ends
+        process = subprocess.Popen(
+            [*PYTHON, "django", "fetch_model"],
+            stdin=subprocess.DEVNULL,
+            pass_fds=[lock.fileno()],
+            start_new_session=True,
+        )
     try:
         yield
     finally:

@@ -46,6 +46,9 @@ def model_fetch(*, insist: bool = False, say: Callable[[str], None] | None = Non
     """Download and convert if need be. A recent failure is believed, unless `insist`."""
     if settings.EMBEDDING_MODEL.lower() == "none" or _folder().exists():
         return model_folder()
+    if not insist:
+        with settings.HOME.model_lock.open("a") as shown_elsewhere:
+            fcntl.flock(shown_elsewhere, fcntl.LOCK_EX)
     try:
         _folder().parent.mkdir(parents=True, exist_ok=True)
         with _folder().with_suffix(".lock").open("a") as lock:

@@ -14,7 +14,9 @@ function activate(card, { focus = true } = {}) {
   for (const mark of all("mark")) mark.classList.toggle("on", mark.dataset.operations.includes(id));
   const panel = document.querySelector(".evidence");
   const first = panel.querySelector("mark.on");
-  if (first) panel.scrollTop = first.offsetTop - panel.clientHeight / 4;
+  if (!first) return;
+  const nearTop = first.offsetTop < panel.clientHeight / 2;
+  panel.scrollTop = nearTop ? 0 : first.offsetTop - panel.clientHeight / 4;
 }
 
 // An open editor is what gets accepted, so closing it must put the proposed wording back.

@@ -191,3 +191,9 @@ def test_simultaneous_accepts_apply_one_of_two_rivals_once(owner, bathroom):
         outcomes = list(pool.map(accept, rivals * 3))
     assert (outcomes.count(None), len(set(outcomes))) == (3, 2)
     assert (Revision.objects.count(), len(lines_of())) == (2, 2)
+
+
+def test_later_goes_round_the_queue(web, owner, bathroom):
+    first, second, third = (propose(owner, section(f"- {n}"))[0].source for n in "abc")
+    following = [web.get(f"/review/{s.id}/").context["following"] for s in (first, second, third)]
+    assert following == [second, third, first]
