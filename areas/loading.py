@@ -8,7 +8,7 @@ from django.db.models import ProtectedError
 
 from areas.config import AreaConfig, SectionConfig, config_decode, config_parse
 from areas.errors import Invalid
-from areas.models import Area, Config, Section
+from areas.models import Area, Config, Section, Shape
 
 DEFAULT_FILE = Path(__file__).with_name("areas.toml")
 
@@ -48,7 +48,7 @@ def areas_load(text: str) -> None:
             area.delete()
         except ProtectedError:
             raise Invalid(
-                f"areas.{area.name}: is missing, but that area holds notes or sources. "
+                f"areas.{area.name}: is missing, but it holds notes, sources or an import. "
                 "Put it back. To show it under another name, change its title."
             ) from None
     for position, (name, wanted) in enumerate(config.areas.items()):
@@ -75,3 +75,14 @@ def _load_area(name: str, config: AreaConfig, position: int) -> None:
             unique_fields=("shape", "key"),
             update_fields=("position", "retired", *SectionConfig.model_fields),
         )
+        _keep_headings_apart(shape)
+
+
+def _keep_headings_apart(shape: Shape) -> None:
+    """People and programs name a section by its heading, so a retired one has to give way."""
+    taken = set()
+    for section in shape.sections.all():  # the live ones come first
+        while section.heading.casefold() in taken:
+            section.heading += " (old)"
+            section.save()
+        taken.add(section.heading.casefold())

@@ -5,9 +5,11 @@ from typing import Any, cast
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
+from django.views.defaults import page_not_found
 
 from areas.access import Caller, caller_for_user
 from areas.errors import BrainError
@@ -31,6 +33,24 @@ class CallerMiddleware:
         if isinstance(error, BrainError):
             return render(request, "refused.html", {"error": error}, status=error.status)
         return None
+
+
+class _KeepingRedirect(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class SlashMiddleware(CommonMiddleware):
+    """After a 301 for a missing slash, clients repeat a POST as a GET and think it was stored."""
+
+    response_redirect_class = _KeepingRedirect
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(
+            {"detail": "There is no such route, or an id in it is no UUID."}, status=404
+        )
+    return page_not_found(request, exception)
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 50) -> Page[Any]:

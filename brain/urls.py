@@ -11,6 +11,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
+handler404 = "areas.web.not_found"
 urlpatterns = [
     path("healthz", healthz),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),

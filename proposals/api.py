@@ -38,6 +38,7 @@ class LineEdit(LineRef):
     replaces = LineRef(many=True, help_text="Approved lines that accepting it would take away.")
     rivals = LineRef(many=True, help_text="Lines that replaced the same line first.")
     passages = _strings()
+    remark = serializers.CharField(help_text="For instance, that a later line has overtaken it.")
 
 
 class OperationDetail(Schema):
@@ -100,6 +101,7 @@ def _edit(line: LinePreview) -> dict[str, Any]:
         "text": line.edit.text,
         "replaces": line.before,
         "rivals": line.rivals,
+        "remark": line.remark,
         "passages": [passage.text for passage in line.edit.passages],
     }
 

@@ -24,6 +24,9 @@ def obstacle(drafts: Drafts, operation: Operation) -> str:
         return "" if operation.note else "The note's name needs a letter or digit."
     if draft is None:
         return _no_note(drafts, operation.note)
+    for needed in (draft, drafts.get(operation.target) if operation.target else None):
+        if needed and needed.note is None and needed.shape.retired:
+            return f"“{needed.name}” cannot be created: its type {needed.shape.name} was removed."
     if operation.kind == Kind.REPLACE_SECTION and not draft.shape.section(operation.section):
         return (
             f"“{draft.name}” has no section “{operation.section}”. "

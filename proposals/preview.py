@@ -84,6 +84,16 @@ def _backlog(area: Area, note: str) -> tuple[dict[str, str], dict[str, str]]:
     }
 
 
+def _declined_ancestors(operation: Operation, content: Content) -> dict[str, str]:
+    """For an operation that was moved: what it was built on stayed behind in the other note."""
+    keys = [str(key) for edit in content.edits for key in edit.ancestors]
+    if not keys:
+        return {}
+    found = Operation.objects.filter(area=operation.area, declined__has_any_keys=keys)
+    rows = found.exclude(note=operation.note).values_list("declined", flat=True)
+    return {key: row[key] for row in rows for key in keys if key in row}
+
+
 def _preview(
     drafts: Drafts, operation: Operation, pending: dict[str, str], declined: dict[str, str]
 ) -> Preview:
@@ -100,6 +110,7 @@ def _preview(
     preview.obstacle = checks.obstacle(drafts, operation)
     if draft and not preview.obstacle:
         preview.flags += checks.faults(drafts, operation) + _outdated(draft, operation)
+        declined = declined | _declined_ancestors(operation, content)
         approved = "\n".join([draft.title, *(line.text for line in draft.visible())])
         if again := [
             part for line in preview.lines for part in echoes(line.edit, declined, approved)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from areas.access import Caller
 from proposals.inbox import inbox_open, inbox_propose
-from proposals.models import Extractor
+from proposals.models import Extractor, OperationStatus
 from proposals.schema import Day, OperationInput, day
 from proposals.services import Extracted
 from sources.selectors import source_get
@@ -26,8 +26,9 @@ def brain_propose(
     sent = Extracted(Extractor.AGENT, caller.via, operations, summary, source_date=day(date))
     proposal, problems = inbox_propose(caller, source_get(caller, source), sent)
     count = proposal.operations.count()
+    waiting = proposal.operations.filter(status=OperationStatus.PENDING).count()
     parts = [
-        f"Operations awaiting review: {count}."
+        f"Operations awaiting review: {waiting}."
         if count
         else "Done: no changes. The user sees your summary."
     ]

@@ -91,6 +91,8 @@ def operation_reject(
             "Choose whether to reject them too or to move them to another note.",
             dependents=[str(each.id) for each in dependents],
         )
+    if dependents and note_name(move_to) == operation.note:
+        raise Invalid("Choose another note to move them to than the one that is rejected.")
     _reject(caller, operation, reason)
     for each in dependents:
         # A link between the two notes means nothing once they are one.
@@ -235,6 +237,8 @@ def _apply(
     content, area = operation.content, operation.area
     creating = operation.kind == Kind.CREATE_NOTE
     if creating and (draft := drafts.get(operation.note)) and draft.note:
+        if title not in ("", content.title, draft.title):
+            raise Conflict("This note exists already. Change its title on its own page.")
         return None  # someone made it by hand meanwhile
     link: Note | Source | None = None
     if source_id := as_uuid(operation.target):

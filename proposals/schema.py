@@ -59,7 +59,7 @@ class OperationInput(BaseModel):
     )
     text: Text = Field("", description="replace_section, instead of edits: the whole new section.")
     replaces: list[Text] = Field(
-        [], description="With text: ids of the lines it was written on. Default: all of them."
+        [], description="With text: the ids of all the lines that it was written on."
     )
     target: Text = Field("", description="add_link, remove_link: a note's name or a source's id.")
     status: Literal["", "active", "archived"] = Field("", description="set_status: the new status.")

@@ -16,7 +16,7 @@ from brain.notes.services import note_create, note_edit
 
 
 def _sections(**options: Any) -> serializers.DictField:
-    text = serializers.CharField(allow_blank=True)
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
     return serializers.DictField(child=text, help_text="Heading to Markdown.", **options)
 
 
@@ -42,8 +42,8 @@ class NoteLine(Schema):
     id = serializers.UUIDField(source="line.key")
     section = serializers.CharField(source="line.section", help_text="The section's key.")
     text = serializers.CharField(source="line.text")
-    proposed_by = serializers.CharField(source="line.revision.proposed_by")
-    approved_by = serializers.CharField(source="line.revision.approved_by")
+    proposed_by = serializers.CharField(source="origin.revision.proposed_by")
+    approved_by = serializers.CharField(source="origin.revision.approved_by")
     citations = Citation(many=True)
     earlier_citations = Citation(many=True, source="earlier")
 

@@ -128,6 +128,7 @@ def _line(revision: Revision, edit: Edit) -> Line:
         position=list(edit.position),
         ancestors=sorted(edit.ancestors),
         reworded=edit.reworded,
+        moves=edit.moves,
     )
 
 

@@ -28,6 +28,7 @@ class Edit:
     ancestors: frozenset[UUID] = frozenset()
     passages: tuple[Passage, ...] = ()
     reworded: bool = False
+    moves: UUID | None = None  # the line that this is, put in another place
 
 
 def stamp() -> int:
@@ -42,8 +43,15 @@ def short_id(line_id: UUID) -> str:
     return line_id.hex[:8]
 
 
+def _standing(edits: Collection[Edit]) -> list[Edit]:
+    """A move has no text of its own, so it falls away with the line that it moved."""
+    texts = {edit.id: edit.text for edit in edits}
+    return [edit for edit in edits if not edit.moves or texts.get(edit.moves) == edit.text]
+
+
 def heads(edits: Collection[Edit]) -> list[Edit]:
     """The edits that nothing has replaced, removals included, in reading order."""
+    edits = _standing(edits)
     replaced = frozenset().union(*(edit.ancestors for edit in edits))
     return sorted((e for e in edits if e.id not in replaced), key=lambda e: (e.position, e.id))
 
@@ -57,14 +65,20 @@ def lineage(edits: Iterable[Edit]) -> frozenset[UUID]:
 
 
 def completed(edit: Edit, landed: Collection[Edit]) -> Edit:
-    """With the ancestors that its ancestors gained since, by winning a conflict."""
-    gained = lineage(each for each in landed if each.id in edit.ancestors)
-    return replace(edit, ancestors=edit.ancestors | gained)
+    """With what became of its ancestors since: conflicts that they won, and moves."""
+    related = [e for e in _standing(landed) if edit.ancestors & {e.id, e.moves}]
+    moved = [
+        e.position
+        for e in heads(related)
+        if e.id not in edit.ancestors and e.section == edit.section
+    ]
+    position = edit.position if edit.moves else min(moved, default=edit.position)
+    return replace(edit, ancestors=edit.ancestors | lineage(related), position=position)
 
 
 def overtaken(edit: Edit, landed: Collection[Edit]) -> bool:
     """Whether a later edit has landed first, so that this one will never show."""
-    return any(edit.id in each.ancestors for each in landed)
+    return any(edit.id in each.ancestors for each in _standing(landed))
 
 
 def displaced(edit: Edit, landed: Collection[Edit]) -> list[Edit]:
@@ -108,10 +122,15 @@ def spread(edit: Edit) -> list[Edit]:
     ]
 
 
-def edits_from_text(section: str, base: Sequence[Edit], text: str) -> list[Edit]:
-    """Turn a whole new text into edits against the lines that it was written on."""
+def edits_from_text(
+    section: str, base: Sequence[Edit], text: str, arriving: Sequence[Edit] = ()
+) -> list[Edit]:
+    """Turn a whole new text into edits against the lines that it was written on.
+
+    `arriving` are lines that were cut from other sections.
+    """
     wanted = split_lines(text)
-    in_place, moved = _pair(base, wanted)
+    in_place, moved = _pair(base, wanted, arriving)
     now, last = stamp(), max(in_place, default=-1)
     edits: list[Edit] = []
     anchor: tuple[int, ...] = ()
@@ -124,14 +143,18 @@ def edits_from_text(section: str, base: Sequence[Edit], text: str) -> list[Edit]
             old = moved.get(n)
             # Negative, so that it sorts before whatever was put after the same anchor earlier.
             position = (now, n) if n > last else (*anchor, -now, n)
-        edits.append(Edit(uuid.uuid4(), section, line, position, lineage([old] if old else [])))
+        origin = (old.moves or old.id) if old and n in moved else None
+        ancestors = lineage([old] if old else [])
+        edits.append(Edit(uuid.uuid4(), section, line, position, ancestors, moves=origin))
     for gone in base:
         if gone not in (*in_place.values(), *moved.values()):
             edits += edits_for(section, "", [gone])
     return edits
 
 
-def _pair(base: Sequence[Edit], wanted: list[str]) -> tuple[dict[int, Edit], dict[int, Edit]]:
+def _pair(
+    base: Sequence[Edit], wanted: list[str], arriving: Sequence[Edit]
+) -> tuple[dict[int, Edit], dict[int, Edit]]:
     """For each new line, the old one that it keeps or rewrites in place, or else has moved."""
     blocks = SequenceMatcher(None, [line.text for line in base], wanted, False).get_opcodes()
     in_place = {
@@ -141,7 +164,7 @@ def _pair(base: Sequence[Edit], wanted: list[str]) -> tuple[dict[int, Edit], dic
         for i, j in zip(range(i1, i2), range(j1, j2), strict=True)
     }
     moved: dict[int, Edit] = {}
-    free = [line for line in base if line not in in_place.values()]
+    free = [line for line in (*base, *arriving) if line not in in_place.values()]
     for j, text in enumerate(wanted):
         if j not in in_place and (same := next((f for f in free if f.text == text), None)):
             moved[j] = same

@@ -1,6 +1,7 @@
 """The Markdown of a section: cutting it into lines, joining them, and showing one."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ _ITEM = re.compile(r"([-*+]|\d{1,9}[.)])\s")
 
 def split_lines(text: str) -> list[str]:
     """One string per bullet, paragraph, table or code block."""
-    rows = clean(text).split("\n")
+    rows = textwrap.dedent(clean(text)).split("\n")
     starts = {0, len(rows)}
     for token in _PARSER.parse("\n".join(rows)):
         if token.map and (

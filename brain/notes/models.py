@@ -76,6 +76,7 @@ class Line(PublicModel):
     position = ArrayField(models.BigIntegerField())
     ancestors = ArrayField(models.UUIDField(), default=list)
     reworded = models.BooleanField(default=False, help_text="The reviewer edited the proposal.")
+    moves = models.UUIDField(null=True, blank=True, help_text="The line that it only moves.")
     current = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -83,7 +84,12 @@ class Line(PublicModel):
 
     def as_edit(self) -> Edit:
         return Edit(
-            self.key, self.section, self.text, tuple(self.position), frozenset(self.ancestors)
+            self.key,
+            self.section,
+            self.text,
+            tuple(self.position),
+            frozenset(self.ancestors),
+            moves=self.moves,
         )
 
 

@@ -21,6 +21,7 @@ CITATIONS = Prefetch("citations", Citation.objects.select_related("source"))
 @dataclass(frozen=True)
 class CitedLine:
     line: Line
+    origin: Line  # itself, or for a line that was moved the one that first said this
     citations: list[Citation]
     earlier: list[Citation]  # of the lines it replaced, on which part of it may still rest
 
@@ -84,16 +85,13 @@ def note_sections(note: Note) -> list[SectionText]:
 
 
 def _cited(line: Line, landed: dict[UUID, Line]) -> CitedLine:
+    origin = landed[line.moves] if line.moves else line
     ancestors = sorted(
-        (landed[key] for key in line.ancestors if key in landed),
+        (landed[key] for key in origin.ancestors if key in landed),
         key=lambda each: -each.revision.written,
     )
-    own = list(line.citations.all())
-    earlier: list[Citation] = []
-    for ancestor in ancestors:
-        # A line that was only moved still rests on the same passages.
-        (own if ancestor.text == line.text else earlier).extend(ancestor.citations.all())
-    return CitedLine(line, own, earlier)
+    earlier = [citation for ancestor in ancestors for citation in ancestor.citations.all()]
+    return CitedLine(line, origin, list(origin.citations.all()), earlier)
 
 
 def note_links(caller: Caller, note: Note) -> list[Note | Source]:

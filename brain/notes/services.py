@@ -11,6 +11,7 @@ from areas.text import as_uuid, one_line
 from brain.notes import lines
 from brain.notes.changes import Change, change_apply
 from brain.notes.lines import Edit
+from brain.notes.markdown import split_lines
 from brain.notes.models import Note
 from brain.notes.selectors import landed_lines, note_get, note_links, note_name
 from sources.models import Source
@@ -71,7 +72,7 @@ def note_edit(
         title="" if one_line(title) == note.title else one_line(title),
         role="" if role == note.role else role,
         status="" if status == note.status else status,
-        edits=_edits(note.shape, base, sections or {}),
+        edits=_not_yet_made(_edits(note.shape, base, sections or {}), base, note),
     )
     if change.title or change.role or change.status or change.edits:
         return change_apply(caller, note.area, note.name, change).note
@@ -100,18 +101,45 @@ def _check_choices(*, role: str, status: str) -> None:
 
 
 def _edits(shape: Shape, landed: list[Edit], sections: Mapping[str, str]) -> list[Edit]:
-    edits, seen = [], set()
+    texts = _by_key(shape, sections)
+    old = {key: lines.visible(landed, key) for key in texts}
+    new = {key: split_lines(text) for key, text in texts.items()}
+    # A line that is cut from one section and pasted in another keeps its citations.
+    cut = [line for key in texts for line in old[key] if line.text not in new[key]]
+    arriving: dict[str, list[Edit]] = {key: [] for key in texts}
+    for line in cut:
+        for key in texts:
+            if new[key].count(line.text) > sum(
+                e.text == line.text for e in old[key] + arriving[key]
+            ):
+                arriving[key].append(line)
+                old[line.section].remove(line)
+                break
+    return [
+        e for k, text in texts.items() for e in lines.edits_from_text(k, old[k], text, arriving[k])
+    ]
+
+
+def _by_key(shape: Shape, sections: Mapping[str, str]) -> dict[str, str]:
+    texts = {}
     for heading, text in sections.items():
         if not (section := shape.find_section(heading)):
             raise Invalid(
                 f"A {shape.name} note has no section “{heading}”. It has: {shape.headings()}."
             )
-        if section.key in seen:
+        if section.key in texts:
             raise Invalid(f"{section.heading} is given twice.")
         if len(text) > MAX_SECTION:
             raise Invalid(
                 f"{section.heading} is over {MAX_SECTION:,} characters. Add it as a source."
             )
-        seen.add(section.key)
-        edits += lines.edits_from_text(section.key, lines.visible(landed, section.key), text)
-    return edits
+        texts[section.key] = text
+    return texts
+
+
+def _not_yet_made(edits: list[Edit], base: list[Edit], note: Note) -> list[Edit]:
+    """Without those that an earlier submission of the same form has made already."""
+    known = {line.id for line in base}
+    since = [e for e in lines.heads([e.as_edit() for e in landed_lines(note)]) if e.id not in known]
+    made = {(line.section, line.text, line.ancestors) for line in since}
+    return [edit for edit in edits if (edit.section, edit.text, edit.ancestors) not in made]

@@ -58,7 +58,12 @@ def note_new(request: PageRequest) -> HttpResponse:
             sections = {section.heading: text for section, text in typed.items()}
             return redirect(
                 note_create(
-                    request.caller, area.name, type=shape.name, title=title, sections=sections
+                    request.caller,
+                    area.name,
+                    type=shape.name,
+                    title=title,
+                    name=request.POST.get("name", ""),
+                    sections=sections,
                 )
             )
         except (Invalid, Conflict) as refusal:
@@ -76,7 +81,7 @@ def note_form(request: PageRequest, area: str, name: str) -> HttpResponse:
     error = None
     if request.method == "POST":
         number = request.POST.get("version", "")
-        version = int(number) if number.isdecimal() else note.version
+        version = int(number[:10]) if number.isdecimal() else note.version
         typed = _changed_sections(request, note, version)
         # Only what was changed in the form, so that a stale form puts nothing back.
         values = {

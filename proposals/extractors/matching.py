@@ -23,6 +23,12 @@ MONEY = re.compile(
     r"|\b(?:quote|quotation|estimate|invoice|credit note|receipt|payment)"
     r"|angebot|rechnung|gutschrift|kostenvoranschlag|zahlung|\b(?:devis|facture|paiement)"
 )
+# Words that say nothing about a subject. The model puts every word it has no feel for near these.
+FILLERS = re.findall(
+    r"\w+",
+    "the and for with from your our this that new about het een van voor met aan bij over uit naar "
+    "onze jouw jullie der die das und für mit von zum zur ihre les des pour avec votre sur",
+)
 SAME_MEANING = 0.8  # the cosine from which two single words count as translations
 MAX_WORDS = 600
 
@@ -84,7 +90,8 @@ def _by_title(drafts: Drafts, bundle: Bundle) -> tuple[str, str]:
 
 def _words(text: str) -> list[str]:
     """As they are spelt: the model knows "Küche", but not "kuche"."""
-    return [word for word in re.findall(r"[^\W\d_]{3,}", text) if not MONEY.search(fold(word))]
+    words = re.findall(r"[^\W\d_]{3,}", text)
+    return [word for word in words if word.lower() not in FILLERS and not MONEY.search(fold(word))]
 
 
 def _mentions(title_words: set[str], words: list[str]) -> dict[str, set[str]]:
@@ -97,7 +104,9 @@ def _mentions(title_words: set[str], words: list[str]) -> dict[str, set[str]]:
     if title_words and words:
         with suppress(ModelUnavailable):
             model_fetch()
-            cosines = embed([title.lower() for title in mentions]) @ embed(words).T
-            for title, row in zip(mentions, cosines, strict=True):
-                mentions[title] |= {w for w, c in zip(words, row, strict=True) if c >= SAME_MEANING}
+            titles = embed([title.lower() for title in mentions])
+            vagueness = (titles @ embed(FILLERS).T).max(axis=1)
+            for title, row, vague in zip(mentions, titles @ embed(words).T, vagueness, strict=True):
+                bar = max(SAME_MEANING, vague + 0.25)
+                mentions[title] |= {w for w, c in zip(words, row, strict=True) if c >= bar}
     return mentions

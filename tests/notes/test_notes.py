@@ -1,8 +1,9 @@
 import pytest
 
+from areas.loading import DEFAULT_FILE, areas_load
 from brain.notes.services import note_create, note_edit
-from proposals.review import operation_accept
-from tests.support.making import SAID, lines_of, propose, section
+from proposals.review import operation_accept, operation_undo
+from tests.support.making import SAID, edit, line_id, lines_of, propose, section
 
 NOTE = "/api/notes/house/bathroom/"
 FORM = "/notes/house/bathroom/edit/"
@@ -95,4 +96,40 @@ def test_links_backlinks_archive_and_history(web, api, owner, bathroom):
     history = web.get("/notes/house/bathroom/history/").text
     assert (
         history.index("Removed the link") < history.index("Linked to") < history.index("Created as")
+    )
+
+
+@pytest.mark.parametrize("heading", ["Current state", "Decisions"])
+def test_a_moved_line_is_still_the_same_line(api, owner, bathroom, heading):
+    [price] = propose(owner, section("- Price agreed."))
+    operation_accept(owner, price)
+    [later] = propose(owner, section(edit("- Price paid.", line_id(owner, "Price"))))
+    old = "- Thirty years old.\n- Still has a bath."
+    sections = {"Current state": old, "Decisions": ""}
+    sections[heading] = f"- Price agreed.\n{sections[heading]}"
+    lines = api.patch(NOTE, {"sections": sections}).json()["lines"]
+    [moved] = [line for line in lines if "Price" in line["text"]]
+    assert (moved["proposed_by"], moved["citations"][0]["passage"]) == ("helper", SAID)
+    assert lines_of(heading=heading)[0] == "- Price agreed."
+
+    operation_accept(owner, later)
+    assert "agreed" not in str(api.get(NOTE).json()["sections"])
+    operation_undo(owner, later)
+    operation_undo(owner, price)
+    assert "Price" not in str(api.get(NOTE).json()["sections"])
+
+
+def test_sending_a_form_again_repeats_nothing(api, bathroom):
+    for text in ("  - Forty.\n  - One.", "- Forty.\n- One.", "- Forty.\n- One.\n- Two."):
+        assert api.patch(NOTE, {"version": 1, "sections": {"Costs": text}}).status_code == 200
+    assert lines_of(heading="Costs") == ["- Forty.", "- One.", "- Two."]
+
+
+def test_a_retired_section_does_not_hide_the_one_that_took_its_heading(api, bathroom):
+    areas_load(DEFAULT_FILE.read_text().replace("room.sections.current_state", "room.sections.now"))
+    api.patch(NOTE, {"sections": {"Current state": "- New."}})
+    sections = api.get(NOTE).json()["sections"]
+    assert (sections["Current state"], "Thirty" in sections["Current state (old)"]) == (
+        "- New.",
+        True,
     )
