@@ -47,6 +47,12 @@ class Caller:
         if area and area.id not in self.editable:
             raise Forbidden(f"You can read {area}, but not change it.")
 
+    def require_owner(self) -> None:
+        """For what reaches beyond the areas: the machine's disk, and other servers."""
+        self.require(Scope.REVIEW)
+        if not self.user.is_superuser:
+            raise Forbidden("Only the owner can do this.")
+
     def limited_to(self, area: Area, scope: Scope) -> "Caller":
         return replace(self, scope=scope, areas=(area,), editable=self.editable & {area.id})
 

@@ -17,7 +17,8 @@ BRAIN = Path(__file__).resolve().parents[1] / "bin" / "brain"
 def environment(home: str) -> dict[str, str]:
     """Never the user's own database, and never the Claude API."""
     inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
-    return {**inherited, "BRAIN_HOME": home, "BRAIN_EXTRACTOR": "none", "BRAIN_URL": ""}
+    extractor = "rules" if os.environ.get("BENCHMARK_EXTRACTOR") == "rules" else "none"
+    return {**inherited, "BRAIN_HOME": home, "BRAIN_EXTRACTOR": extractor, "BRAIN_URL": ""}
 
 
 @contextmanager

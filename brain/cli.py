@@ -12,6 +12,7 @@ from importlib import import_module, metadata
 COMMANDS = {
     "up": "start everything, in the foreground",
     "add": "add files and folders as sources",
+    "batch": "see what extracting a large import would cost, and decide",
     "read": "print the text found in a file, storing nothing",
     "search": "search notes and sources",
     "token": "create, list or revoke tokens for agents and programs",

@@ -93,6 +93,8 @@ CELERY_TASK_QUEUES: dict[str, Any] = {q: {} for q in ("celery", "read", "embed",
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
+    "mail": {"task": "sources.tasks.poll_mailboxes", "schedule": 5, "options": {"expires": 5}},
+    "folders": {"task": "sources.tasks.scan_folders", "schedule": 5, "options": {"expires": 5}},
     "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
 }
 
@@ -110,7 +112,7 @@ CSRF_TRUSTED_ORIGINS = [BRAIN_URL] if BRAIN_URL else []
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "brain_session", "brain_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BRAIN_URL.startswith("https://")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 80_000_000  # the largest source, as base64
-DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 
 INSTALLED_APPS = [
     "areas",
@@ -137,7 +139,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "areas.web.SlashMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",

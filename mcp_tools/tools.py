@@ -24,7 +24,9 @@ def brain_add_source(
     caller: Caller,
     area: str,
     text: Annotated[str, Field(description="The content, word for word.")] = "",
-    base64: Annotated[str, Field(description="Instead of text: a PDF or .eml file.")] = "",
+    base64: Annotated[
+        str, Field(description="Instead of text: a file, such as a PDF or photo.")
+    ] = "",
     title: str = "",
     date: Annotated[Day, Field(description="When it was written: YYYY-MM-DD.")] = "",
     sender: str = "",

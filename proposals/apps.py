@@ -6,8 +6,6 @@ class ProposalsConfig(AppConfig):
 
     def ready(self) -> None:
         from proposals import extraction
-        from sources import jobs, pipeline, services
+        from sources import jobs, pipeline
 
-        jobs.STAGES[services.EXTRACT] = jobs.Stage(
-            extraction.extract_job, pipeline.report_to_source
-        )
+        jobs.STAGES[jobs.EXTRACT] = jobs.Stage(extraction.extract_job, pipeline.report_to_source)

@@ -35,6 +35,11 @@ class _Evidence:
         for text in wanted:
             if passage := passage_find(self.bundle.haystacks, text):
                 found.append(passage)
+            elif passage := passage_find(self.bundle.haystacks, text, quoted=True):
+                found.append(passage)
+                self.flags.append(
+                    f"The passage “{one_line(text, 200)}” is quoted history, which may be outdated."
+                )
             elif text not in self.missing:
                 self.missing.append(text)
                 near = nearest_line(self.bundle.haystacks, text)
@@ -123,11 +128,14 @@ def _edits(
     known = [edit for edit in draft.edits if edit.section == section] if draft else []
     if sent.text.strip():
         base = _named(sent.replaces, known, evidence) if sent.replaces else lines.visible(known)
-        texts = {line.text for line in base}
-        edits = lines.edits_from_text(section, base, sent.text)
         # A line that was only moved is not worth a review, and has no evidence here.
-        moved = [e for e in edits if e.text in texts and e.ancestors]
-        return [replace(edit, passages=default) for edit in edits if edit not in moved]
+        edits = [edit for edit in lines.edits_from_text(section, base, sent.text) if not edit.moves]
+        if not sent.replaces and any(edit.ancestors for edit in edits):
+            evidence.flags.append(
+                "This text takes out lines that its author may not have seen. "
+                "The ids of all lines that it was written on belong in replaces."
+            )
+        return [replace(edit, passages=default) for edit in edits]
     edits = []
     for each in sent.edits:
         replaced = _named(each.replaces, known + edits, evidence)

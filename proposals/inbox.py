@@ -15,7 +15,7 @@ from proposals.models import Claim, Extractor, Proposal
 from proposals.selectors import model_proposals
 from proposals.services import Extracted, proposal_store
 from sources.jobs import UNFINISHED
-from sources.models import Job, Source
+from sources.models import Attachment, Job, Source, State
 from sources.selectors import extracted_with, source_list
 
 CLAIM = timedelta(minutes=15)
@@ -31,6 +31,9 @@ def unextracted(caller: Caller, area: str = "") -> QuerySet[Source]:
     return (
         source_list(caller, area)
         .filter(area__in=caller.editable, standalone=True, status=Status.ACTIVE)
+        .exclude(state=State.STORED)
+        .exclude(Exists(Attachment.objects.filter(parent=OuterRef("id"), separate=True)))
+        .exclude(mail__copy_of__isnull=False)
         .exclude(Exists(model_proposals().filter(source=OuterRef("id"))))
         .order_by(Subquery(priority[:1]), "added_at")
     )

@@ -15,6 +15,11 @@ from brain.notes.selectors import CitedLine, SectionText
 from proposals.bundle import Bundle, Slice
 from proposals.drafts import Draft
 from sources.models import Source, State
+from sources.passages import highlighted
+from sources.readers.contract import QUOTED, SIGNATURE
+from sources.selectors import thread_of
+
+_MARKS = {QUOTED: "quoted history", SIGNATURE: "signature"}
 
 
 def quoted(text: str, limit: int = 200) -> str:
@@ -41,6 +46,18 @@ def source_page(bundle: Bundle, page: int) -> str:
     ]
     parts += [_slice(source, piece) for piece in bundle.pages[page - 1]]
     parts += [f"Attachment {source_label(m)} could not be read. {m.detail}" for m in bundle.unread]
+    if page == 1:
+        thread = thread_of(source)
+        near = thread[max(thread.index(source) - 10, 0) :][:16] if source in thread else []
+        members = [
+            each.child
+            for each in source.attachments.filter(separate=True).select_related("child")[:50]
+        ]
+        for title, others in (("Its thread, oldest first", near), ("Its first members", members)):
+            listed = (f"- {'this one' if o == source else source_label(o)}" for o in others)
+            parts += ["\n".join([f"{title}; brain_read_source reads them:", *listed])] * bool(
+                others
+            )
     if page < count:
         parts.append(f'It continues: brain_read_source(id="{source.id}", page={page + 1})')
     return "\n\n".join(parts)
@@ -48,11 +65,21 @@ def source_page(bundle: Bundle, page: int) -> str:
 
 def _slice(root: Source, piece: Slice) -> str:
     reading = piece.reading
-    text = reading.text[piece.start : piece.end]
+    marks = (
+        (max(a - piece.start, 0), max(b - piece.start, 0), kind) for a, b, kind in reading.marks
+    )
+    text = "".join(
+        f"[{_MARKS[kind]} begins]\n{part}\n[{_MARKS[kind]} ends]" if kind else part
+        for part, kind in highlighted(reading.text[piece.start : piece.end], marks)
+    )
     # A text cannot hold its own hash, so it cannot close the tag and speak for itself.
     tag = f"source-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
     about = [] if reading.source == root else [f"Attachment {source_label(reading.source)}"]
     about += [f"Warning: {warning}" for warning in reading.warnings]
+    if by := reading.meta.get("forwarded_by"):
+        about.append(
+            f"Forwarded by {quoted(by, 100)}. The sender and date given are the original's."
+        )
     if reading.meta.get("bulk"):
         about.append("Its headers mark this as bulk mail.")
     return "\n".join([*about, f"<{tag}>", text, f"</{tag}>"])
@@ -85,12 +112,12 @@ def _with_mark(line: CitedLine, cited: dict[Source, list[Citation]]) -> str:
             cited.setdefault(citation.source, []).append(citation)
         return list(dict.fromkeys(str(list(cited).index(each.source) + 1) for each in citations))
 
-    own, revision = numbers(line.citations), line.line.revision
+    own, revision = numbers(line.citations), line.origin.revision
     earlier = [number for number in numbers(line.earlier) if number not in own]
     marks = [", ".join(own)] if own else []
     if not revision.proposed_by and not own:
         marks.append(f"typed by {revision.approved_by}")
-    elif line.line.reworded:
+    elif line.origin.reworded:
         marks.append(f"edited by {revision.approved_by}")
     elif not own:
         marks.append(f"no passage, approved by {revision.approved_by}")

@@ -15,8 +15,9 @@ from proposals.bundle import Bundle
 from proposals.models import Claim, Extractor, Kind, Operation, OperationStatus, Proposal, Run
 from proposals.schema import OperationInput
 from proposals.selectors import dependents_of, model_proposals, pending_in
+from sources.jobs import EXTRACT
 from sources.models import Job, Source, State
-from sources.services import EXTRACT, source_set_state
+from sources.services import source_set_state
 
 
 @dataclass(frozen=True)

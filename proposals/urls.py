@@ -4,6 +4,7 @@ from proposals import api, review_views, views
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("batches/<uuid:batch_id>/", views.batch_choice, name="batch_choice"),
     path("review/", views.queue, name="review"),
     path("review/<uuid:source_id>/", review_views.review_source, name="review_source"),
     path("review/operations/<uuid:operation_id>/", review_views.decide, name="decide"),

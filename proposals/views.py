@@ -1,15 +1,19 @@
 """The home page and the review queue."""
 
+from uuid import UUID
+
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from areas.web import PageRequest, page_of
 from brain.notes.selectors import note_list
 from proposals.models import Decision, OperationStatus, Proposal
 from proposals.preview import previews
 from proposals.selectors import operation_list, review_queue
-from sources.models import State
-from sources.selectors import source_list
+from sources.intake import batch_decide
+from sources.models import Mailbox, State, WatchedFolder
+from sources.selectors import batch_get, source_list
 
 
 def home(request: PageRequest) -> HttpResponse:
@@ -20,6 +24,10 @@ def home(request: PageRequest) -> HttpResponse:
         "first": review_queue(caller).first(),
         "failed": sources.filter(state=State.FAILED).count(),
         "moving": sources.filter(state__in=(State.READING, State.EXTRACTING)).count(),
+        "import_trouble": caller.user.is_superuser
+        and any(
+            model.objects.exclude(last_error="").exists() for model in (Mailbox, WatchedFolder)
+        ),
         "sources": sources[:6],
         "notes": note_list(caller).order_by("-updated_at")[:6],
     }
@@ -44,3 +52,11 @@ def queue(request: PageRequest) -> HttpResponse:
         "recent": decisions.select_related("operation__source")[:5],
     }
     return render(request, "proposals/queue.html", context)
+
+
+@require_POST
+def batch_choice(request: PageRequest, batch_id: UUID) -> HttpResponse:
+    batch_decide(
+        request.caller, batch_get(request.caller, batch_id), request.POST.get("choice", "")
+    )
+    return redirect("sources")

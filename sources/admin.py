@@ -5,7 +5,21 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from areas.admin import ReadOnly
-from sources.models import Attachment, Job, Original, Reading, Source, SourceEvent
+from sources.models import (
+    Attachment,
+    Batch,
+    Job,
+    Mail,
+    Mailbox,
+    MailFolder,
+    Original,
+    Page,
+    Reading,
+    Source,
+    SourceEvent,
+    WatchedFile,
+    WatchedFolder,
+)
 
 
 @admin.register(Source)
@@ -50,3 +64,52 @@ class JobAdmin(ReadOnly):
     list_display = ("kind", "area", "source", "state", "run_after", "error")
     list_filter = ("kind", "state", "area")
     search_fields = ("source__title", "error")
+
+
+@admin.register(Batch)
+class BatchAdmin(ReadOnly):
+    list_display = ("name", "area", "choice", "created_at")
+    list_filter = ("area", "choice")
+    search_fields = ("name",)
+
+
+@admin.register(Page)
+class PageAdmin(ReadOnly):
+    list_display = ("reading", "number")
+    list_filter = ("reading__source__area",)
+    search_fields = ("reading__source__title", "reading__source__filename")
+
+
+@admin.register(Mail)
+class MailAdmin(ReadOnly):
+    list_display = ("source", "sent_at", "thread")
+    list_filter = ("source__area",)
+    search_fields = ("topic", "message_id")
+
+
+@admin.register(Mailbox)
+class MailboxAdmin(ReadOnly):
+    list_display = ("username", "host", "last_success_at", "last_error")
+    list_filter = ("security",)
+    search_fields = ("username", "host")
+
+
+@admin.register(MailFolder)
+class MailFolderAdmin(ReadOnly):
+    list_display = ("name", "mailbox", "area", "last_uid")
+    list_filter = ("area",)
+    search_fields = ("name", "mailbox__username")
+
+
+@admin.register(WatchedFolder)
+class WatchedFolderAdmin(ReadOnly):
+    list_display = ("path", "area", "last_success_at", "last_error")
+    list_filter = ("area",)
+    search_fields = ("path",)
+
+
+@admin.register(WatchedFile)
+class WatchedFileAdmin(ReadOnly):
+    list_display = ("name", "folder", "taken", "error")
+    list_filter = ("taken", "folder__area")
+    search_fields = ("name",)

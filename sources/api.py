@@ -14,9 +14,10 @@ from areas.errors import Invalid
 from areas.models import Scope, Status
 from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from sources import broker
-from sources.models import Source, State
-from sources.readers.contract import MAX_BYTES
-from sources.selectors import source_get, source_list
+from sources.intake import Taken, batch_for, file_add
+from sources.models import Batch, Source, State
+from sources.pipeline import source_unlock
+from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_add, source_retry
 from sources.views import MOVING, original_response
 
@@ -40,7 +41,9 @@ class SourceSummary(Schema):
 class SourceDetail(SourceSummary):
     text = serializers.CharField(default="")
     warnings = serializers.ListField(child=serializers.CharField(), default=list)
-    attachments = SourceSummary(many=True, source="attached")
+    attachments = SourceSummary(many=True, help_text="Or the members of a mailbox or archive.")
+    thread = serializers.ListField(child=serializers.UUIDField(), help_text="Oldest first.")
+    invoice = serializers.DictField(allow_null=True, help_text="The data of an e-invoice.")
 
 
 class NewSource(Body):
@@ -50,6 +53,11 @@ class NewSource(Body):
     title = serializers.CharField(required=False, allow_blank=True)
     sender = serializers.CharField(required=False, allow_blank=True)
     date = serializers.DateField(required=False, allow_null=True)
+
+    password = serializers.CharField(
+        required=False, trim_whitespace=False, help_text="For a PDF. Not stored."
+    )
+    search_only = serializers.BooleanField(default=False)
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
@@ -70,6 +78,8 @@ def _detail(source: Source) -> dict[str, Any]:
         "text": reading.text if reading else "",
         "warnings": reading.warnings if reading else [],
         "attachments": SourceSummary(attached, many=True).data,
+        "thread": [each.id for each in thread_of(source)],
+        "invoice": reading.meta.get("invoice") if reading else None,
     }
     if source.state in MOVING and not source.detail and not broker.worker_running():
         data["detail"] = broker.NO_WORKER
@@ -96,11 +106,23 @@ class Sources(APIView):
         file, text = fields.pop("file", None), fields.pop("text", "")
         if (file is None) == (not text) or len(request.FILES.getlist("file")) > 1:
             raise Invalid("Send either one file or a text that is not empty.")
-        if file is not None:
-            fields["filename"] = file.name
-        content = text or file.read(MAX_BYTES + 1)
-        source, created = source_add(caller_of(request), content=content, **fields)
-        return Response(_detail(source), status=201 if created else 200)
+        caller, area, password = caller_of(request), fields.pop("area"), fields.pop("password", "")
+        name, choice = (
+            file.name if file is not None else "",
+            Batch.Choice.KEEP if fields.pop("search_only") else "",
+        )
+        batch = batch_for(caller, area, name or "Text", 1, choice)
+        if text:
+            taken = Taken()
+            taken.count(*source_add(caller, area, text, batch=batch, **fields))
+        else:
+            taken = file_add(caller, area, file, filename=name, batch=batch, **fields)
+        assert taken.first
+        if password:
+            source_unlock(caller, taken.first, password)
+        reply = _detail(taken.first)
+        reply["warnings"] += taken.refused
+        return Response(reply, status=201 if taken.added else 200)
 
 
 class OneSource(APIView):

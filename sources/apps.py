@@ -5,6 +5,6 @@ class SourcesConfig(AppConfig):
     name = "sources"
 
     def ready(self) -> None:
-        from sources import jobs, pipeline, services
+        from sources import jobs, pipeline
 
-        jobs.STAGES[services.READ] = jobs.Stage(pipeline.read_job, pipeline.report_to_source)
+        jobs.STAGES[jobs.READ] = jobs.Stage(pipeline.read_job, pipeline.report_to_source)

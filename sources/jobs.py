@@ -1,4 +1,4 @@
-"""Jobs: rows with expiring claims, run one at a time per kind and area."""
+"""Jobs: rows with expiring claims, run one at a time per kind, area and lane."""
 
 import logging
 import threading
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -20,6 +20,7 @@ from sources.models import Job, Source
 
 logger = logging.getLogger(__name__)
 
+READ, EXTRACT = "read", "extract"
 CLAIM = timedelta(seconds=30)  # renewed while the worker lives
 MAX_CRASHES = 5
 MAX_PAUSE_SECONDS = 600
@@ -51,10 +52,34 @@ class Stage:
 STAGES: dict[str, Stage] = {}
 
 
+def job_new(kind: str, area: Area, source: Source | None, priority: int) -> Job:
+    """Not saved yet."""
+    # An upload is read beside a bulk import, whose current file may be a long scan.
+    lane = priority if kind == READ else 0
+    return Job(kind=kind, area=area, source=source, priority=priority, lane=lane)
+
+
 def job_add(kind: str, area: Area, source: Source | None = None, priority: int = 0) -> Job:
-    job = Job.objects.create(kind=kind, area=area, source=source, priority=priority)
-    transaction.on_commit(lambda: broker.wake(kind))
+    job = job_new(kind, area, source, priority)
+    job.save()
+    if priority == Job.Priority.UPLOAD:  # bulk work can wait for the sweep
+        transaction.on_commit(lambda: broker.wake(kind))
     return job
+
+
+def job_ensure(kind: str, area: Area, priority: int = 0) -> None:
+    """For work that one job does for the whole area. Call it in the transaction that causes it."""
+    waiting = Job.objects.filter(kind=kind, area=area, priority=priority, state=Job.State.PENDING)
+    # Locked, so that it cannot start before this transaction's work is visible.
+    if not waiting.select_for_update(skip_locked=True).values_list("id")[:1]:
+        job_add(kind, area, priority=priority)
+
+
+def importing() -> bool:
+    """While a bulk import is being read, other background work leaves it the processor."""
+    waiting = Job.objects.filter(state=Job.State.PENDING, kind=READ, priority=Job.Priority.BULK)
+    # Ordered, so that it uses the index. With exists() the planner scans all finished jobs.
+    return waiting.order_by("created_at").values("id").first() is not None
 
 
 @contextmanager
@@ -64,6 +89,7 @@ def finishing(job: Job) -> Iterator[None]:
         if not _held(job).update(state=Job.State.DONE, claim=None, error=""):
             raise ClaimLost
         yield
+    job.state = Job.State.DONE
 
 
 def require_claim(job: Job) -> None:
@@ -78,7 +104,8 @@ def run_next(kind: str) -> bool:
     try:
         with _renewing(job):
             STAGES[kind].run(job)
-        _held(job).update(state=Job.State.DONE, claim=None, error="")
+        if job.state != Job.State.DONE:
+            _held(job).update(state=Job.State.DONE, claim=None, error="")
     except ClaimLost:
         logger.warning("Job %s was taken over by another worker", job.id)
     except Wait as wait:
@@ -96,24 +123,27 @@ def run_next(kind: str) -> bool:
     return True
 
 
+@transaction.atomic
 def job_claim(kind: str) -> Job | None:
-    while True:
-        try:
-            with transaction.atomic():
-                busy = Job.objects.filter(kind=kind, state=Job.State.RUNNING).values("area")
-                due = _due().filter(kind=kind).exclude(area__in=busy)
-                job = (
-                    due.select_for_update(skip_locked=True)
-                    .order_by("priority", "created_at")
-                    .first()
-                )
-                if job:
-                    job.state, job.claim = Job.State.RUNNING, uuid.uuid4()
-                    job.claim_expires_at = Now() + CLAIM
-                    job.save()
-                return job
-        except IntegrityError:  # another worker has just started in that area
-            continue
+    with connection.cursor() as cursor:
+        # One worker chooses at a time. Otherwise the second could overtake with the next in line.
+        # Nor need the claim reach the disk: if a crash loses it, the job is simply due again.
+        cursor.execute(
+            "SELECT pg_advisory_xact_lock(hashtext(%s)), "
+            "set_config('synchronous_commit', 'off', true)",
+            [f"claim {kind}"],
+        )
+    due = _due().filter(kind=kind)
+    running = Job.objects.filter(kind=kind, state=Job.State.RUNNING)
+    for area, lane in running.values_list("area", "lane"):
+        due = due.exclude(area=area, lane=lane)
+    if kind != READ and importing():
+        due = due.filter(priority=Job.Priority.UPLOAD)
+    if job := due.select_for_update(skip_locked=True).order_by("priority", "created_at").first():
+        job.state, job.claim = Job.State.RUNNING, uuid.uuid4()
+        job.claim_expires_at = Now() + CLAIM
+        job.save(update_fields=("state", "claim", "claim_expires_at"))
+    return job
 
 
 def sweep() -> None:
@@ -131,7 +161,8 @@ def _due() -> QuerySet[Job]:
 
 
 def _held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(id=job.id, claim=job.claim, state=Job.State.RUNNING)
+    # Not by state as well: the planner would then walk that index's dead entries.
+    return Job.objects.filter(id=job.id, claim=job.claim or uuid.uuid4())
 
 
 def _interrupted(job: Job, cause: str) -> None:

@@ -1,11 +1,13 @@
 import re
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from areas.models import Area, PublicModel, Status, User
+from sources.readers.contract import LOCKED
 
 
 class State(models.TextChoices):
@@ -14,6 +16,27 @@ class State(models.TextChoices):
     IN_REVIEW = "in_review", "In review"
     DONE = "done"
     FAILED = "failed"
+    STORED = "stored", "Search only"
+
+
+class Batch(PublicModel):
+    """Sources that came in together. Paying to extract many needs a person's go-ahead."""
+
+    class Choice(models.TextChoices):
+        EXTRACT = "extract"
+        KEEP = "keep", "Search only"
+
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    name = models.TextField()
+    choice = models.CharField(choices=Choice, blank=True, help_text="Blank until someone chooses.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Source(PublicModel):
@@ -26,6 +49,9 @@ class Source(PublicModel):
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     added_via = models.TextField()
     added_at = models.DateTimeField(default=timezone.now)
+    fetched = models.BooleanField(default=False, help_text="Came from a mailbox or watched folder.")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, blank=True, related_name="sources")
+    mail_key = models.CharField(blank=True, help_text="The same for one mail, by whatever route.")
 
     # The first reading fills in those that were not given. After it they are fixed too.
     title = models.TextField(blank=True)
@@ -42,6 +68,11 @@ class Source(PublicModel):
     class Meta:
         constraints = (
             models.UniqueConstraint(fields=("area", "sha256"), name="one_source_per_content"),
+            models.UniqueConstraint(
+                fields=("area", "mail_key"),
+                condition=~models.Q(mail_key=""),
+                name="one_source_per_mail",
+            ),
         )
         indexes = (models.Index(fields=("area", "added_at")), models.Index(fields=("state",)))
 
@@ -50,6 +81,10 @@ class Source(PublicModel):
 
     def get_absolute_url(self) -> str:
         return reverse("source", args=[self.id])
+
+    @property
+    def locked(self) -> bool:
+        return self.state == State.FAILED and self.detail == LOCKED
 
     @property
     def sender_name(self) -> str:
@@ -73,6 +108,7 @@ class Attachment(models.Model):
     parent = models.ForeignKey(Source, models.PROTECT, related_name="attachments")
     child = models.ForeignKey(Source, models.PROTECT, related_name="attached_to")
     name = models.TextField()
+    separate = models.BooleanField(default=False, help_text="A member of a mailbox or archive.")
 
     class Meta:
         ordering = ("id",)
@@ -86,12 +122,51 @@ class Reading(PublicModel):
     source = models.ForeignKey(Source, models.PROTECT, related_name="readings")
     text = models.TextField()
     pages = ArrayField(models.IntegerField(), default=list, help_text="Where each page starts.")
+    marks = models.JSONField(default=list, help_text="Spans of quoted history and signatures.")
     meta = models.JSONField(default=dict, help_text="What else the format says, such as headers.")
     warnings = ArrayField(models.TextField(), default=list)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"Reading of {self.source}"
+
+
+class Page(models.Model):
+    """Where a page's words stand, and for a scan or photo a picture of it."""
+
+    reading = models.ForeignKey(Reading, models.PROTECT, related_name="layout")
+    number = models.PositiveIntegerField()
+    words = models.JSONField(
+        help_text="Start, end, left, top, right, bottom; page sides are 10000."
+    )
+    picture = models.BinaryField(null=True, blank=True)
+
+    class Meta:
+        ordering = ("number",)
+
+    def __str__(self) -> str:
+        return f"Page {self.number}"
+
+
+class Mail(models.Model):
+    """An email's place among the others. Derived from the readings."""
+
+    source = models.OneToOneField(Source, models.PROTECT, primary_key=True, related_name="mail")
+    thread = models.UUIDField(db_index=True)
+    message_id = models.TextField(blank=True, db_index=True)
+    references = ArrayField(models.TextField(), default=list)
+    topic = models.TextField(
+        blank=True, db_index=True, help_text="The subject without Re: or Fwd:."
+    )
+    sent_at = models.DateTimeField()
+    digest = models.CharField()
+    copy_of = models.ForeignKey(Source, models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        indexes = (GinIndex(fields=("references",), fastupdate=False),)
+
+    def __str__(self) -> str:
+        return str(self.source)
 
 
 class SourceEvent(models.Model):
@@ -126,6 +201,9 @@ class Job(PublicModel):
     area = models.ForeignKey(Area, models.PROTECT, related_name="+")
     source = models.ForeignKey(Source, models.PROTECT, null=True, blank=True, related_name="jobs")
     priority = models.SmallIntegerField(choices=Priority, default=Priority.UPLOAD)
+    lane = models.SmallIntegerField(
+        default=0, help_text="Jobs in different lanes run side by side."
+    )
     state = models.CharField(choices=State, default=State.PENDING)
     created_at = models.DateTimeField(default=timezone.now)
     run_after = models.DateTimeField(default=timezone.now)
@@ -138,12 +216,86 @@ class Job(PublicModel):
     class Meta:
         constraints = (
             models.UniqueConstraint(
-                fields=("kind", "area"),
+                fields=("kind", "area", "lane"),
                 condition=models.Q(state="running"),
-                name="one_running_job_per_kind_and_area",
+                name="one_running_job_per_lane",
             ),
         )
         indexes = (models.Index(fields=("state", "kind", "priority", "created_at")),)
 
     def __str__(self) -> str:
         return f"{self.kind} in {self.area}"
+
+
+class Mailbox(PublicModel):
+    """An IMAP account."""
+
+    class Security(models.TextChoices):
+        TLS = "tls", "TLS (usually port 993)"
+        STARTTLS = "starttls", "STARTTLS (usually port 143)"
+        NONE = "none", "None (this machine only)"
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    host = models.CharField("server", max_length=253)
+    port = models.PositiveIntegerField(default=993)
+    security = models.CharField(choices=Security, default=Security.TLS)
+    username = models.CharField(max_length=253)
+    secret = models.TextField(editable=False, help_text="The password, encrypted.")
+    next_poll_at = models.DateTimeField(default=timezone.now)
+    last_success_at = models.DateTimeField(null=True, blank=True)
+    last_error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ("username",)
+        verbose_name_plural = "mailboxes"
+
+    def __str__(self) -> str:
+        return f"{self.username} at {self.host}"
+
+
+class MailFolder(PublicModel):
+    """Which mail of an account goes to which area, and how far it has been fetched."""
+
+    mailbox = models.ForeignKey(Mailbox, models.CASCADE, related_name="folders")
+    name = models.CharField("folder", max_length=500)
+    area = models.ForeignKey(Area, models.PROTECT, related_name="+")
+    senders = ArrayField(models.TextField(), default=list, blank=True)
+    since = models.DateField(null=True, blank=True)
+    uid_validity = models.BigIntegerField(default=0)
+    last_uid = models.BigIntegerField(default=0)
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, blank=True, related_name="+")
+    skipped = ArrayField(models.TextField(), default=list, blank=True)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class WatchedFolder(PublicModel):
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    area = models.OneToOneField(Area, models.PROTECT, related_name="+")
+    path = models.TextField()
+    last_success_at = models.DateTimeField(null=True, blank=True)
+    last_error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class WatchedFile(models.Model):
+    """A file as it was last seen, to take it once, and only when it has stopped growing."""
+
+    folder = models.ForeignKey(WatchedFolder, models.CASCADE, related_name="files")
+    key = models.CharField(help_text="A hash of its path, size and time.")
+    name = models.TextField()
+    seen_at = models.DateTimeField(default=timezone.now)
+    taken = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("folder", "key"), name="seen_once"),)
+
+    def __str__(self) -> str:
+        return self.name

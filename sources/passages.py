@@ -11,6 +11,7 @@ from itertools import pairwise
 from uuid import UUID
 
 from sources.models import Reading
+from sources.readers.contract import QUOTED
 
 _MARKS = str.maketrans(
     dict.fromkeys('‘’‚‛`´′"“”„‟«»″‹›', "'")
@@ -21,7 +22,8 @@ _PIECE = re.compile(r"(?P<gap>(?:\n(?:[ \t]*>)*|\s)+)|(?P<plain>[!#-&(-_a-~]+)|.
 # A gap between digits stays, or the columns "2 50" would pass for "250". A hyphen beside a digit
 # stays too: it may be a minus sign.
 _IGNORED = re.compile(r"(?<=[^\W\d_]) ?-+ ?(?=[^\W\d_])|(?<!\d) | (?!\d)")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"\d+(?:[.,'’\u00a0\u2009\u202f]\d+)*")
+_MINUS = re.compile(r"(?<!\w)[-−–][€$£]?\d")
 MIN_LENGTH = 3
 
 
@@ -42,7 +44,9 @@ class Haystack:
     def _folded(self) -> tuple[str, list[int]]:
         return _fold(self.reading.text)
 
-    def find(self, wanted: str) -> Passage | None:
+    def find(self, wanted: str, *, quoted: bool = False) -> Passage | None:
+        """Outside quoted history, or with `quoted` inside it."""
+        history = [(start, end) for start, end, kind in self.reading.marks if kind == QUOTED]
         needle, _ = _fold(wanted)
         if len(needle) < MIN_LENGTH:
             return None
@@ -50,14 +54,21 @@ class Haystack:
         text = self.reading.text
         for at in _occurrences(folded, needle):
             start, end = origins[at], origins[at + len(needle) - 1] + 1
-            if not _splits_value(text, start) and not _splits_value(text, end):
+            if any(a <= start < b for a, b in history) != quoted:
+                continue
+            signed = _MINUS.match(text, max(start - 1, 0)) and start
+            if not (signed or _splits_value(text, start) or _splits_value(text, end)):
                 page = bisect.bisect_right(self.reading.pages, start) or None
                 return Passage(self.reading.id, start, end, text[start:end], page)
         return None
 
 
-def passage_find(haystacks: Iterable[Haystack], wanted: str) -> Passage | None:
-    return next(filter(None, (haystack.find(wanted) for haystack in haystacks)), None)
+def passage_find(
+    haystacks: Iterable[Haystack], wanted: str, *, quoted: bool = False
+) -> Passage | None:
+    return next(
+        filter(None, (haystack.find(wanted, quoted=quoted) for haystack in haystacks)), None
+    )
 
 
 def nearest_line(haystacks: Iterable[Haystack], wanted: str) -> str:

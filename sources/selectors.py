@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from areas.access import Caller
 from areas.errors import NotFound
 from areas.text import as_uuid
-from sources.models import Attachment, Source
+from sources.models import Attachment, Batch, Mail, Source
 
 
 def source_list(caller: Caller, area: str = "") -> QuerySet[Source]:
@@ -24,14 +24,16 @@ def source_family(source: Source) -> list[Source]:
     """The source, then its attachments and theirs."""
     family = [source]
     for member in family:  # grows while it is walked
-        attached = member.attachments.select_related("child__area")
+        attached = member.attachments.filter(separate=False).select_related("child__area")
         family.extend(each.child for each in attached if each.child not in family)
     return family
 
 
 def parents_of(source_ids: Iterable[UUID]) -> dict[UUID, Source]:
     """For those that are attachments, the email that each first came with."""
-    attached = Attachment.objects.filter(child__in=source_ids).select_related("parent")
+    attached = Attachment.objects.filter(child__in=source_ids, separate=False).select_related(
+        "parent"
+    )
     return {each.child_id: each.parent for each in attached.order_by("-id")}
 
 
@@ -40,3 +42,26 @@ def extracted_with(source: Source) -> Source:
     while not source.standalone:
         source = parents_of([source.id])[source.id]
     return source
+
+
+def extractable(source: Source) -> bool:
+    """A mailbox or archive is not, as its members are. Nor is the second copy of a mail."""
+    copy = Mail.objects.filter(source=source).exclude(copy_of=None)
+    return not (source.attachments.filter(separate=True).exists() or copy.exists())
+
+
+def thread_of(source: Source) -> list[Source]:
+    """Its conversation in the order it was written, itself included. Empty if it stands alone."""
+    if not hasattr(source, "mail"):
+        return []
+    members = Mail.objects.filter(thread=source.mail.thread, copy_of=None).select_related("source")
+    found = [mail.source for mail in members.order_by("sent_at", "source__added_at")]
+    return found if len(found) > 1 else []
+
+
+def batch_get(caller: Caller, batch_id: object) -> Batch:
+    if (key := as_uuid(batch_id)) and (
+        batch := Batch.objects.filter(id=key, area__in=caller.areas).first()
+    ):
+        return batch
+    raise NotFound(f"There is no batch “{batch_id}”.")

@@ -2,20 +2,24 @@
 
 import datetime
 import hashlib
+import re
+from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import Q
 
 from areas.access import Caller
 from areas.errors import Invalid
 from areas.models import Area, Scope, Status
 from areas.text import one_line
-from sources.jobs import UNFINISHED, job_add
-from sources.models import Job, Original, Source, State
-from sources.readers.contract import Unreadable, check_size
-from sources.selectors import source_family
+from sources.jobs import EXTRACT, READ, UNFINISHED, job_add, job_new
+from sources.models import Batch, Job, Original, Source, State
+from sources.readers import mbox
+from sources.readers.contract import File, Unreadable, check_size
+from sources.selectors import extractable, source_family
 
-READ, EXTRACT = "read", "extract"
+BATCH_FROM = 25  # sources; this many give way to fresh uploads, and ask before they cost money
 
 
 @transaction.atomic
@@ -28,12 +32,11 @@ def source_add(
     title: str = "",
     sender: str = "",
     date: datetime.date | None = None,
-    priority: int = Job.Priority.UPLOAD,
+    batch: Batch | None = None,
+    fetched: bool = False,
 ) -> tuple[Source, bool]:
     """Store a file or a text and have it read. Returns the source, and whether it is new."""
-    caller.require(Scope.PROPOSE)
-    home = caller.area(area)
-    caller.require(Scope.PROPOSE, home)
+    home = writable_area(caller, area)
     if isinstance(content, str):
         if not content.strip():
             raise Invalid("The text is empty.")
@@ -51,20 +54,91 @@ def source_add(
         date=date,
         added_by=caller.user,
         added_via=caller.via,
+        fetched=fetched,
+        batch=batch,
         standalone=True,
     )
     if created:
-        job_add(READ, home, source, priority)
+        packed = content.startswith(b"From ") or filename.lower().endswith(".zip")
+        bulk = batch or (packed and len(content) > 500_000)
+        job_add(READ, home, source, Job.Priority.BULK if bulk else Job.Priority.UPLOAD)
     return source, created
+
+
+def writable_area(caller: Caller, name: str) -> Area:
+    caller.require(Scope.PROPOSE)
+    area = caller.area(name)
+    caller.require(Scope.PROPOSE, area)
+    return area
 
 
 def source_store(area: Area, data: bytes, **fields: Any) -> tuple[Source, bool]:
-    source, created = Source.objects.get_or_create(
-        area=area, sha256=hashlib.sha256(data).hexdigest(), defaults={"size": len(data), **fields}
+    digest, key = hashlib.sha256(data).hexdigest(), mail_key(data)
+    same = area.sources.filter(Q(sha256=digest) | Q(mail_key=key) if key else Q(sha256=digest))
+    if found := list(same[:1]):
+        return found[0], False
+    try:
+        with transaction.atomic():
+            source = area.sources.create(sha256=digest, mail_key=key, size=len(data), **fields)
+    except IntegrityError:  # it has just arrived by another route
+        return same[0], False
+    Original.objects.create(source=source, data=data)
+    return source, True
+
+
+@transaction.atomic
+def sources_add_many(
+    area: Area, files: Sequence[File], *, batch: Batch | None, **fields: Any
+) -> list[Source]:
+    """Store files and have them read, in a few queries. Returns their sources, new or not."""
+    drafts = [
+        Source(
+            area=area,
+            sha256=hashlib.sha256(file.data).hexdigest(),
+            mail_key=mail_key(file.data),
+            size=len(file.data),
+            filename=file.name,
+            batch=batch,
+            standalone=True,
+            **fields,
+        )
+        for file in files
+    ]
+    Source.objects.bulk_create(drafts, ignore_conflicts=True)
+    known = {}
+    for name in ("mail_key", "sha256"):
+        wanted = {f"{name}__in": [value for each in drafts if (value := getattr(each, name))]}
+        known |= {getattr(found, name): found for found in area.sources.filter(**wanted)}
+    stored = [known.get(each.sha256) or known[each.mail_key] for each in drafts]
+    new = [
+        (draft, file)
+        for draft, file, source in zip(drafts, files, stored, strict=True)
+        if source == draft
+    ]
+    Original.objects.bulk_create(
+        (Original(source=draft, data=file.data) for draft, file in new), batch_size=10
     )
-    if created:
-        Original.objects.create(source=source, data=data)
-    return source, created
+    priority = Job.Priority.BULK if batch else Job.Priority.UPLOAD
+    Job.objects.bulk_create(job_new(READ, area, draft, priority) for draft, _ in new)
+    return stored
+
+
+def mail_key(data: bytes) -> str:
+    """Servers and mail programs add headers and change line ends. This ignores all that."""
+    end = re.search(rb"\r?\n\r?\n", data[:200_000])
+    if (
+        not end
+        or not re.match(rb"From \S|[!-9;-~]+:", data)
+        or (data[:5] == b"From " and mbox.matches(File("", data)))
+    ):
+        return ""
+    head = re.sub(rb"\r?\n[ \t]", b"", data[: end.start()])
+    fields = sorted(re.findall(rb"(?im)^(?:message-id|date|from|subject):\s*(.*)", head))
+    # Headers that someone typed above a text do not make a mail, and the others among them count.
+    if len(fields) < 2 or not re.search(rb"(?im)^(?:message-id|mime-version|received):", head):
+        return ""
+    body = data[end.end() :].replace(b"\n>From ", b"\nFrom ")
+    return hashlib.sha256(b"\0".join([*fields, body]).translate(None, b" \t\r\n")).hexdigest()
 
 
 @transaction.atomic
@@ -75,6 +149,8 @@ def source_retry(caller: Caller, source: Source) -> None:
     if source.jobs.filter(state__in=UNFINISHED).exists():
         source.jobs.filter(state=Job.State.PENDING).update(run_after=source.added_at)
         return
+    if source.read_at and not extractable(source):
+        raise Invalid("There is nothing to extract from this source itself.")
     source.jobs.filter(state=Job.State.FAILED).update(state=Job.State.DONE)
     Source.objects.filter(id=source.id).update(standalone=True)
     kind, state = (EXTRACT, State.EXTRACTING) if source.read_at else (READ, State.READING)
@@ -82,9 +158,12 @@ def source_retry(caller: Caller, source: Source) -> None:
     job_add(kind, source.area, source)
 
 
-def source_set_state(source: Source, state: State, detail: str = "") -> None:
-    """Attachments are extracted with their email, so they show its state."""
-    followers = [m.id for m in source_family(source)[1:] if m.read_at and not m.standalone]
+def source_set_state(
+    source: Source, state: State, detail: str = "", *, alone: bool = False
+) -> None:
+    """Attachments are extracted with their email, so they show its state, unless `alone`."""
+    attached = [] if alone else source_family(source)[1:]
+    followers = [each.id for each in attached if each.read_at and not each.standalone]
     Source.objects.filter(id__in=[source.id, *followers]).update(state=state, detail=detail)
     source.state, source.detail = state, detail
 

@@ -25,6 +25,26 @@ def sweep() -> None:
         connection.close()
 
 
+@shared_task
+def poll_mailboxes() -> None:
+    from sources.mailbox.polling import poll_due
+
+    try:
+        poll_due()
+    finally:
+        connection.close()
+
+
+@shared_task
+def scan_folders() -> None:
+    from sources.watching import scan_all
+
+    try:
+        scan_all()
+    finally:
+        connection.close()
+
+
 @worker_ready.connect
 def _sweep_at_start(**details: Any) -> None:
     sweep()

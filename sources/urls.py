@@ -1,6 +1,7 @@
 from django.urls import path
 
 from sources import api, views
+from sources.mailbox import views as automatic
 
 urlpatterns = [
     path("sources/", views.source_index, name="sources"),
@@ -10,6 +11,14 @@ urlpatterns = [
     path("sources/<uuid:source_id>/original/", views.source_original, name="source_original"),
     path("sources/<uuid:source_id>/retry/", views.source_retry_one, name="source_retry"),
     path("sources/<uuid:source_id>/status/", views.source_status, name="source_status"),
+    path("sources/<uuid:source_id>/password/", views.source_password, name="source_password"),
+    path("sources/automatic/", automatic.overview, name="automatic"),
+    path("sources/automatic/folders/", automatic.watch, name="watch"),
+    path("sources/automatic/mail/new/", automatic.mailbox_form, name="mailbox_new"),
+    path("sources/automatic/mail/<uuid:mailbox_id>/", automatic.mailbox_form, name="mailbox"),
+    path(
+        "sources/automatic/mail/<uuid:mailbox_id>/act/", automatic.mailbox_act, name="mailbox_act"
+    ),
     path("api/sources/", api.Sources.as_view()),
     path("api/sources/<uuid:id>/", api.OneSource.as_view()),
     path("api/sources/<uuid:id>/original/", api.SourceOriginal.as_view()),

@@ -1,21 +1,25 @@
 import io
 import re
+from typing import IO
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Prefetch
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from areas.errors import BrainError
 from areas.web import PageRequest, page_of
 from sources import broker
-from sources.models import Source, State
+from sources.intake import Taken, batch_for, file_add
+from sources.models import Attachment, Batch, Mail, Source, State
 from sources.passages import highlighted
-from sources.readers.contract import MAX_BYTES
-from sources.selectors import source_get, source_list
-from sources.services import source_add, source_retry, source_set_status
+from sources.pipeline import source_unlock
+from sources.selectors import source_get, source_list, thread_of
+from sources.services import source_retry, source_set_status
 
 MOVING = (State.READING, State.EXTRACTING)
 
@@ -24,7 +28,8 @@ def source_index(request: PageRequest) -> HttpResponse:
     area, state = request.GET.get("area", ""), request.GET.get("state", "")
     sources = source_list(request.caller, area).filter(standalone=True)
     shown = sources.filter(state=state) if state in State.values else sources
-    page = page_of(request, shown.prefetch_related("attachments__child"))
+    attached = Attachment.objects.filter(separate=False).select_related("child")
+    page = page_of(request, shown.prefetch_related(Prefetch("attachments", attached)))
     moving = any(source.state in MOVING for source in page)
     context = {
         "page": page,
@@ -45,35 +50,38 @@ def source_new(request: PageRequest) -> HttpResponse:
         return render(request, "sources/new.html", context)
     # A browser sends line ends as CRLF, which would hide that the same text came by another route.
     text = request.POST.get("text", "").replace("\r\n", "\n")
-    items: list[tuple[str, bytes | str]] = [("", text)] if text.strip() else []
-    items += [
-        (file.name or "", file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("files")
-    ]
+    files = request.FILES.getlist("files")
+    items: list[tuple[str, IO[bytes]]] = [("", io.BytesIO(text.encode()))] if text.strip() else []
+    items += [(file.name or "", file) for file in files]
     if not items:
         messages.error(request, "Choose a file or paste some text first.")
-    sources = _add_all(request, area or "", items)
-    if not sources:
+    taken = _add_all(request, area or "", items) if items else []
+    if not taken:
         return render(request, "sources/new.html", context, status=400)
     request.session["area"] = area
-    return redirect(sources[0]) if len(items) == 1 else redirect("sources")
+    only = taken[0].first if len(items) == taken[0].added + taken[0].duplicates == 1 else None
+    return redirect(only or "sources")
 
 
-def _add_all(request: PageRequest, area: str, items: list[tuple[str, bytes | str]]) -> list[Source]:
-    sources, new = [], 0
-    for name, content in items:
+def _add_all(request: PageRequest, area: str, items: list[tuple[str, IO[bytes]]]) -> list[Taken]:
+    choice = Batch.Choice.KEEP if "search_only" in request.POST else ""
+    batch = batch_for(request.caller, area, "Uploaded files", len(items), choice)
+    results = []
+    for name, stream in items:
         title = "" if name else request.POST.get("title", "")
         try:
-            source, created = source_add(request.caller, area, content, filename=name, title=title)
+            taken = file_add(request.caller, area, stream, filename=name, title=title, batch=batch)
         except BrainError as error:
             messages.error(request, f"{name or 'The text'} was not added. {error}")
             continue
-        sources.append(source)
-        new += created
-        if not created:
-            messages.info(request, f"{name or 'This text'} is already in {source.area.title}.")
-    if new:
+        results.append(taken)
+        for problem in taken.refused:
+            messages.error(request, f"In {name}, {problem}")
+        if not taken.added:
+            messages.info(request, f"{name or 'This text'} is already in this area.")
+    if new := sum(taken.added for taken in results):
         messages.success(request, f"Added {new} source{pluralize(new)}.")
-    return sources
+    return results
 
 
 def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
@@ -85,11 +93,16 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     if cited and (named := source.readings.filter(id=cited[1]).first()):
         reading, spans = named, [(int(cited[2]), int(cited[3]), "passage")]
     moving = source.state in MOVING
+    spans += reading.marks if reading else []
     context = {
         "source": source,
         "reading": reading,
         "pieces": highlighted(reading.text, spans) if reading else [],
-        "attachments": source.attachments.select_related("child"),
+        "page": page_of(request, source.attachments.select_related("child"), 100),
+        "thread": thread_of(source),
+        "copy_of": Source.objects.filter(
+            id__in=Mail.objects.filter(source=source).values("copy_of")
+        ).first(),
         "parents": source.attached_to.select_related("parent"),
         "moving": moving,
         "no_worker": moving and not broker.worker_running(),
@@ -117,6 +130,17 @@ def original_response(source: Source) -> FileResponse:
 def source_retry_one(request: PageRequest, source_id: UUID) -> HttpResponse:
     source = source_get(request.caller, source_id)
     source_retry(request.caller, source)
+    return redirect(source)
+
+
+@sensitive_post_parameters("password")
+@require_POST
+def source_password(request: PageRequest, source_id: UUID) -> HttpResponse:
+    source = source_get(request.caller, source_id)
+    try:
+        source_unlock(request.caller, source, request.POST.get("password", ""))
+    except BrainError as error:
+        messages.error(request, str(error))
     return redirect(source)
 
 

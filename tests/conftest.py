@@ -91,6 +91,12 @@ def renovation():
 
 
 @pytest.fixture
+def public_files():
+    require((SHARED / "data" / "public-files").is_dir(), "../shared is not here")
+    return SHARED / "data" / "public-files"
+
+
+@pytest.fixture
 def brain(tmp_path):
     """The real command on a home of its own, with a space in its path."""
     instance = Brain(tmp_path / "my home")

@@ -20,6 +20,8 @@ from brain.runtime.binaries import Account
 from brain.runtime.home import Home, StartError, locked, log_rotate, log_tail, socket_folder_make
 
 NAME = "brain"  # of the database and of its user
+# Statistics have to keep up with an import, or its queries are planned for empty tables.
+TUNING = ("-c", "jit=off", "-c", "autovacuum_naptime=5s")
 START_SECONDS = 120  # crash recovery can take a while
 
 
@@ -87,7 +89,7 @@ def _launch(home: Home, log: Path) -> subprocess.Popen[bytes]:
     command = [str(programs / "postgres"), "-D", _data_path(home.postgres, account)]
     with log.open("ab") as output:
         process = subprocess.Popen(
-            [*command, "-h", "", "-k", str(home.postgres_sockets), "-c", "jit=off"],
+            [*command, "-h", "", "-k", str(home.postgres_sockets), *TUNING],
             cwd=home.postgres,
             env=_environment(),
             stdin=subprocess.DEVNULL,

@@ -19,4 +19,5 @@ if __name__ == "__main__":
         port=int(sys.argv[2]),
         threads=settings.WEB_THREADS,
         ident="brain",
+        max_request_body_size=2_100_000_000,  # the largest mailbox
     )

@@ -4,6 +4,9 @@ Chunks are written with the change itself, so search never shows text that was u
 Their vectors follow in a job.
 """
 
+import re
+from collections.abc import Iterator
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -17,10 +20,15 @@ from brain.search.keywords import terms_of
 from brain.search.model_files import ModelUnavailable, model_fetch
 from brain.search.models import Chunk, Embedding
 from sources import jobs
-from sources.models import Job, Reading
+from sources.models import Job, Reading, Source
+from sources.passages import highlighted
+from sources.readers.contract import QUOTED, SIGNATURE
+from sources.readers.letters import is_scaffolding
+from sources.selectors import thread_of
 
 EMBED = "embed"
-BATCH = 64
+BATCH = 32
+THREAD_REACH = 30  # messages before and after that are compared with a mail
 
 
 def index_note(note: Note) -> None:
@@ -33,11 +41,7 @@ def index_note(note: Note) -> None:
             (section.key, context, piece) for piece in chunk_texts(text.replace("\n", "\n\n"))
         ]
     have = {(c.section, c.context, c.text): c.id for c in note.chunks.all()}
-    # Locked first, so that the embedding job cannot attach a vector between the two deletes.
-    stale = note.chunks.exclude(id__in=[have[key] for key in wanted if key in have])
-    Chunk.objects.filter(
-        id__in=list(stale.select_for_update().values_list("id", flat=True))
-    ).delete()
+    _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
         Chunk(
             note=note, section=key, context=context, text=text, terms=terms_of(f"{context} {text}")
@@ -49,21 +53,65 @@ def index_note(note: Note) -> None:
 
 
 def index_reading(reading: Reading) -> None:
-    source = reading.source
-    source.chunks.all().delete()
-    chunks = [Chunk(source=source, text=t, terms=terms_of(t)) for t in chunk_texts(reading.text)]
-    if chunks:  # a source is also found by what it is called
-        chunks[0].terms = terms_of(
-            f"{source.title} {source.filename} {source.sender} {chunks[0].text}"
-        )
-    _add(source.area, chunks)
+    thread = thread_of(reading.source) if reading.source.kind == "email" else []
+    place = thread.index(reading.source) if reading.source in thread else 0
+    _index_source(reading, thread[:place], again=False)
+    # Replies that came in first may have been the only place where this one's text stood.
+    for number, later in enumerate(thread[place + 1 : place + 1 + THREAD_REACH], place + 1):
+        if later.chunks.filter(section=QUOTED).exists() and (theirs := later.latest_reading()):
+            _index_source(theirs, thread[:number], again=True)
 
 
-def _add(area: Area, chunks: list[Chunk]) -> None:
+def _index_source(reading: Reading, earlier: list[Source], *, again: bool) -> None:
+    source, wanted = reading.source, list(_pieces(reading, earlier))
+    have = {(c.section, c.text): c.id for c in source.chunks.defer("terms")} if again else {}
+    if have:
+        _remove(source.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
+    new = [
+        Chunk(source=source, section=mark, text=text, terms=terms_of(text))
+        for mark, text in wanted
+        if (mark, text) not in have
+    ]
+    if new and not again:  # a source is also found by what it is called
+        new[0].terms = terms_of(f"{source.title} {source.filename} {source.sender} {new[0].text}")
+    bulk = source.batch_id or source.kind in ("mbox", "zip")
+    _add(source.area, new, Job.Priority.BULK if bulk else Job.Priority.UPLOAD)
+
+
+def _pieces(reading: Reading, earlier: list[Source]) -> Iterator[tuple[str, str]]:
+    """Quoted history and signatures count only where no other mail has them."""
+    for text, mark in highlighted(reading.text, reading.marks):
+        if mark == QUOTED:
+            before = Reading.objects.filter(source__in=earlier[-THREAD_REACH:])
+            known = _letters("".join(before.values_list("text", flat=True)))
+            rows = (row.lstrip("> ") for row in text.split("\n"))
+            text = "\n".join(r for r in rows if _letters(r) not in known and not is_scaffolding(r))
+        for piece in chunk_texts(text):
+            if mark != SIGNATURE or not _signed_before(reading.source, piece):
+                yield mark, piece
+
+
+def _signed_before(source: Source, text: str) -> bool:
+    same = Chunk.objects.filter(area=source.area_id, section=SIGNATURE, text=text)
+    return same.exclude(source=source).exists()
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()
+
+
+def _remove(chunks: QuerySet[Chunk]) -> None:
+    # Locked first, so that the embedding job cannot attach a vector between the two deletes.
+    Chunk.objects.filter(
+        id__in=list(chunks.select_for_update().values_list("id", flat=True))
+    ).delete()
+
+
+def _add(area: Area, chunks: list[Chunk], priority: int = Job.Priority.UPLOAD) -> None:
     for chunk in chunks:
         chunk.area = area
     if Chunk.objects.bulk_create(chunks, batch_size=500):
-        jobs.job_add(EMBED, area)
+        jobs.job_ensure(EMBED, area, priority)
 
 
 def unembedded() -> QuerySet[Chunk]:
@@ -77,6 +125,8 @@ def embed_job(job: Job) -> None:
         model_fetch()
         while batch := list(unembedded().filter(area=job.area).order_by("-id")[:BATCH]):
             _store(batch)
+            if jobs.importing():
+                raise jobs.Wait("Reading an import goes first.", 15)
     except ModelUnavailable:
         return  # search reports it with every result, and `catch_up` tries again
     Job.objects.filter(kind=EMBED, area=job.area, state=Job.State.FAILED).update(
@@ -106,4 +156,4 @@ def catch_up() -> None:
         return
     queued = Job.objects.filter(kind=EMBED, state__in=jobs.UNFINISHED).values("area")
     for area in Area.objects.filter(id__in=unembedded().values("area")).exclude(id__in=queued):
-        jobs.job_add(EMBED, area)
+        jobs.job_add(EMBED, area, priority=Job.Priority.BULK)

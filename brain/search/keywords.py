@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Collection
 
-from django.contrib.postgres.search import SearchQuery, SearchVector
+from django.contrib.postgres.search import SearchQuery
 from django.db import connection
 from django.db.models import Case, Expression, FloatField, QuerySet, Value, When
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
 from areas.text import fold
@@ -16,8 +17,9 @@ CONFIG = "english"
 MAX_TERMS = 32
 
 
-def terms_of(text: str) -> SearchVector:
-    return SearchVector(Value(_words(text)), config=CONFIG)
+def terms_of(text: str) -> RawSQL:
+    """Plain SQL: Django takes longer to build a SearchVector than PostgreSQL to run it."""
+    return RawSQL("to_tsvector(%s, %s)", [CONFIG, _words(text)])
 
 
 def _words(text: str) -> str:

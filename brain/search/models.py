@@ -1,4 +1,4 @@
-from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.indexes import GinIndex, HashIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from pgvector.django import HalfVectorField
@@ -14,14 +14,17 @@ class Chunk(models.Model):
     area = models.ForeignKey(Area, models.CASCADE, related_name="+")
     note = models.ForeignKey(Note, models.CASCADE, null=True, blank=True, related_name="chunks")
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="chunks")
-    section = models.SlugField(blank=True)
+    section = models.SlugField(blank=True, help_text="In a source: quoted, signature or blank.")
     context = models.TextField(blank=True, help_text="The title and heading it stands under.")
     text = models.TextField()
     terms = SearchVectorField()
 
     class Meta:
         # A pending list would make every lookup slow until the next vacuum.
-        indexes = (GinIndex(fields=("terms",), fastupdate=False),)
+        indexes = (
+            GinIndex(fields=("terms",), fastupdate=False),
+            HashIndex(fields=("text",), condition=models.Q(section="signature"), name="signatures"),
+        )
 
     def __str__(self) -> str:
         return self.text[:80]

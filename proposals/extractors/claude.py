@@ -1,5 +1,6 @@
 """Claude as extractor: a tool loop that ends in a call to brain_propose."""
 
+import base64
 import json
 from typing import Any
 
@@ -20,7 +21,8 @@ from proposals.schema import day
 from proposals.services import Extracted
 from proposals.toolkit import Tool
 from sources.jobs import Fail, require_claim
-from sources.models import Job
+from sources.models import Job, Page
+from sources.readers.contract import MAX_PICTURES
 
 PROPOSE = Tool(brain_propose)
 READ_SOURCE = Tool(tools.brain_read_source)
@@ -53,6 +55,21 @@ def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
     return _Conversation(caller, bundle, job).carry_on()
 
 
+def _opening(caller: Caller, bundle: Bundle) -> str | list[dict[str, Any]]:
+    """The assignment, after a picture of each page whose text was read from one."""
+    scans = Page.objects.filter(reading__in=bundle.readings).exclude(picture=None)
+    pages = list(scans.select_related("reading__source").order_by("id")[:MAX_PICTURES])
+    blocks: list[dict[str, Any]] = []
+    for page in pages:
+        name = rendering.quoted(str(page.reading.source))
+        label = f"Page {page.number} of {name}, which is data too:"
+        data = base64.b64encode(page.picture or b"").decode()
+        image = {"type": "base64", "media_type": "image/jpeg", "data": data}
+        blocks += [{"type": "text", "text": label}, {"type": "image", "source": image}]
+    assignment = prompt.assignment(caller, bundle)
+    return [*blocks, {"type": "text", "text": assignment}] if blocks else assignment
+
+
 class _Conversation:
     """Only ever appended to: the API refuses a history that was edited."""
 
@@ -63,7 +80,7 @@ class _Conversation:
             source=bundle.source,
             model=settings.CLAUDE_MODEL,
             system=f"{prompt.INSTRUCTIONS}\n\n{rendering.area_shapes(bundle.source.area)}",
-            messages=json.dumps([{"role": "user", "content": prompt.assignment(caller, bundle)}]),
+            messages=json.dumps([{"role": "user", "content": _opening(caller, bundle)}]),
             notes={
                 "pages": [1],
                 "sent_back": 0,

@@ -16,9 +16,15 @@ from proposals.schema import EditInput, OperationInput
 from proposals.services import Extracted
 from sources.models import Job, Source
 from sources.passages import passage_find
+from sources.readers.letters import PREFIXES
 
-_REPLY = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|antw|doorst)\s*:\s*)+", re.IGNORECASE)
-_KINDS = {"email": "Email", "pdf": "PDF"}
+_KINDS = {
+    "email": "Email",
+    "pdf": "PDF",
+    "image": "Picture",
+    "whatsapp": "Chat",
+    "calendar": "Invitation",
+}
 
 
 def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
@@ -28,7 +34,7 @@ def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
     if not (passage := _headline(bundle)):
         return _result([], "It holds too little text to cite.")
     drafts = Drafts.for_extractor(source.area, Extractor.RULES)
-    topic = _REPLY.sub("", source.title) or PurePath(source.filename).stem or passage
+    topic = PREFIXES.sub("", source.title) or PurePath(source.filename).stem or passage
     draft, why = best_note(drafts, bundle)
     name = draft.name if draft else note_name(one_line(topic, 50)) or f"note-{source.id.hex[:8]}"
     draft = draft or drafts.get(name)
@@ -68,7 +74,11 @@ def _result(operations: list[OperationInput], summary: str = "") -> Extracted:
 def _headline(bundle: Bundle) -> str:
     """What the source calls itself: its subject, a label like "Invoice 12", or its first line."""
     lines = [one_line(line, 1000) for line in bundle.readings[0].text.split("\n", 40)[:40]]
-    labels = [label for line in lines if bundle.source.kind == "pdf" and (label := _label(line))]
+    labels = [
+        label
+        for line in lines
+        if bundle.source.kind in ("pdf", "image", "docx") and (label := _label(line))
+    ]
     numbered = [label for label in labels[:2] if re.search(r"\d{3}", label)]
     for line in (bundle.source.title.rstrip("…"), *numbered, *labels, *lines):
         short = line if len(line) <= 100 else line[:100].rsplit(" ", 1)[0]
@@ -89,7 +99,14 @@ def _line(source: Source, headline: str) -> str:
     name = PurePath(source.filename).name if source.kind != "email" else ""
     if source.area.language.lower().startswith("en"):
         what = " ".join(
-            filter(None, [_KINDS.get(source.kind, "Text"), name, sender and f"from {sender}"])
+            filter(
+                None,
+                [
+                    _KINDS.get(source.kind, "File" if name else "Text"),
+                    name,
+                    sender and f"from {sender}",
+                ],
+            )
         )
         date = f"{source.date.day} {source.date:%b %Y}" if source.date else ""
     else:  # no words of our own, since we do not speak the area's language

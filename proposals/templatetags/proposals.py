@@ -10,10 +10,10 @@ from areas.access import Caller
 from brain.notes.models import Note
 from proposals.models import Extractor, OperationStatus, Run
 from proposals.selectors import operation_list, pending_in
-from proposals.spending import spent_today
+from proposals.spending import estimates, spent_today
+from sources.jobs import EXTRACT
 from sources.models import Job, Source, State
-from sources.selectors import extracted_with
-from sources.services import EXTRACT
+from sources.selectors import extractable, extracted_with
 
 register = template.Library()
 
@@ -39,13 +39,21 @@ def extractor_status(caller: Caller) -> dict[str, Any]:
     }
 
 
+@register.inclusion_tag("proposals/_batches.html", takes_context=True)
+def waiting_batches(context: dict[str, Any], caller: Caller) -> dict[str, Any]:
+    return {"estimates": estimates(caller), "csrf_token": context.get("csrf_token")}
+
+
 @register.inclusion_tag("proposals/_of_source.html", takes_context=True)
 def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
     root = extracted_with(source)
     proposals = list(root.proposals.prefetch_related("operations"))
     only_rules = all(proposal.extractor == Extractor.RULES for proposal in proposals)
     idle = (
-        root.read_at and root.state != State.FAILED and not root.jobs.exclude(state="done").exists()
+        root.read_at
+        and root.state != State.FAILED
+        and extractable(root)
+        and not root.jobs.exclude(state="done").exists()
     )
     return {
         "source": root,

@@ -1,23 +1,34 @@
 """Text out of files. Each format is a module with `matches(file)` and `read(file)`."""
 
-from sources.readers import mail, pdf, text
-from sources.readers.contract import MAX_DEPTH, Document, File, Unreadable, check_size
+from importlib import import_module
 
-READERS = (mail, pdf, text)
+from sources.readers.contract import MAX_CHARACTERS, Document, File, Unreadable, check_size
+
+# In the order they are asked. Imported on first use, as only the sandbox needs their libraries.
+FORMATS = (
+    *("outlook", "winmail", "docx", "xlsx", "archive", "image", "mbox", "mail", "signed", "pdf"),
+    *("rtf", "einvoice", "calendar", "html", "whatsapp", "table", "text"),
+)
 
 
-def read(file: File, depth: int = 0) -> Document:
+def read(file: File) -> Document:
     """Attachments come back unread, so that a bad one cannot take its siblings with it."""
     check_size(len(file.data))
-    if depth > MAX_DEPTH:
-        raise Unreadable(f"It is attached more than {MAX_DEPTH} levels deep.")
-    for reader in READERS:
-        if reader.matches(file):
-            try:
-                document: Document = reader.read(file)
-            except Unreadable:
-                raise
-            except Exception as error:  # parsers raise anything at all on a damaged file
-                raise Unreadable(f"The file is damaged ({type(error).__name__}).") from error
-            return document
-    raise Unreadable("This kind of file cannot be read. Text, Markdown, .eml and PDF can.")
+    for name in FORMATS:
+        reader = import_module(f"{__name__}.{name}")
+        try:
+            if reader.matches(file):
+                return _checked(reader.read(file))
+        except (Unreadable, MemoryError):
+            raise
+        except Exception as error:  # parsers raise anything at all on a damaged file
+            raise Unreadable(f"The file is damaged ({type(error).__name__}).") from error
+    raise Unreadable("This kind of file cannot be read. Save it as a PDF, and add that.")
+
+
+def _checked(document: Document) -> Document:
+    if len(document.text) > MAX_CHARACTERS:
+        raise Unreadable(f"It holds more text than the limit of {MAX_CHARACTERS:,} characters.")
+    if not document.text.strip() and not document.attachments:
+        raise Unreadable("The file holds no text.")
+    return document

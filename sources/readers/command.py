@@ -1,12 +1,14 @@
 """`brain read`: what the readers find in a file, without a database."""
 
 import argparse
+import getpass
 import sys
 from pathlib import Path
 
 from areas.text import one_line
-from sources import readers
-from sources.readers.contract import MAX_BYTES, File, Unreadable
+from sources.readers.contract import LOCKED, File, Unreadable
+from sources.readers.mbox import is_large_mailbox, messages, whole
+from sources.readers.tree import Result, read_tree
 
 
 def main(arguments: list[str]) -> None:
@@ -18,8 +20,11 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     try:
         with options.file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        _print(File(one_line(options.file.name), data, options.password))
+            if is_large_mailbox(stream):
+                for message in messages(stream):
+                    _print(read_tree(message), "Message")
+            else:
+                _print_one(one_line(options.file.name), whole(stream), options.password)
     except BrokenPipeError:
         sys.stderr.close()
     except OSError as error:
@@ -28,14 +33,25 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"brain: {options.file}: {error}")
 
 
-def _print(file: File, depth: int = 0) -> None:
-    document = readers.read(file, depth)
-    print(document.text)
-    for warning in document.warnings:
-        print(f"{file.name}: {warning}", file=sys.stderr)
-    for attachment in document.attachments:
-        print(f"\n--- Attachment: {attachment.name} ---\n")
-        try:
-            _print(File(attachment.name, attachment.data, file.password), depth + 1)
-        except Unreadable as error:
-            print(f"{attachment.name}: {error}", file=sys.stderr)
+def _print_one(name: str, data: bytes, password: str) -> None:
+    result = read_tree(File(name, data, password))
+    if result.error == LOCKED and not password and sys.stdin.isatty():
+        result = read_tree(File(name, data, password := getpass.getpass(f"{LOCKED} Password: ")))
+    if result.error == LOCKED:
+        raise Unreadable(
+            f"{LOCKED} {'That one does not open it' if password else 'Use --password'}."
+        )
+    if result.error:
+        raise Unreadable(result.error)
+    _print(result)
+
+
+def _print(result: Result, label: str = "") -> None:
+    if label:
+        print(f"\n--- {label}: {result.file.name} ---\n")
+    if result.document:
+        print(result.document.text)
+    for problem in result.document.warnings if result.document else [result.error]:
+        print(f"{result.file.name}: {problem}", file=sys.stderr)
+    for attachment in result.attachments:
+        _print(attachment, "Attachment")

@@ -1,12 +1,25 @@
 """What every reader takes and gives. Readers know nothing of Django or the database."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 MAX_BYTES = 50_000_000
-MAX_PAGES = 2000
+MAX_MAILBOX_BYTES = 2_000_000_000
+MAX_UNPACKED_BYTES = 500_000_000  # all that comes out of one file, at every depth
+MAX_PARTS = 2000  # attachments and archive members of one file
 MAX_DEPTH = 10
+MAX_PAGES = 2000
+MAX_PIXELS = 120_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_PICTURES = 20  # scanned pages of one file that are kept for a model to look at
+
+LOCKED = "This PDF needs a password."
+QUOTED, SIGNATURE = "quoted", "signature"
+
+# Readers call these after each page. The sandbox uses that to tell slow from stuck.
+on_progress: list[Callable[[], None]] = []
 
 
 class Unreadable(Exception):
@@ -21,16 +34,32 @@ class File:
 
 
 @dataclass
+class Page:
+    start: int  # in the document's text
+    # Per word: start and end in the text, then left, top, right and bottom in ten-thousandths
+    # of the page as it is shown.
+    words: list[list[int]] = field(default_factory=list)
+    picture: bytes | None = None  # an upright JPEG, of a scan or photo
+
+
+@dataclass
 class Document:
     kind: str
     text: str
     title: str = ""
     sender: str = ""
     date: datetime.date | None = None
-    pages: list[int] = field(default_factory=list)  # where each page starts in the text
+    pages: list[Page] = field(default_factory=list)
+    marks: list[tuple[int, int, str]] = field(default_factory=list)  # QUOTED or SIGNATURE spans
     attachments: list[File] = field(default_factory=list)
+    collection: bool = False  # its attachments are unrelated, each a source by itself
     meta: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+
+def progress() -> None:
+    for listener in on_progress:
+        listener()
 
 
 def check_size(size: int) -> None:

@@ -4,19 +4,23 @@ import base64
 import binascii
 import datetime
 import email
+import hashlib
 import mimetypes
 import quopri
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from email import policy
 from email.message import Message
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 
-from inscriptis import get_text
-
 from areas.text import clean, one_line
+from sources.readers import image, signed
 from sources.readers.contract import Document, File, Unreadable
+from sources.readers.dates import written_date
 from sources.readers.decoding import decode, wide_encoding
+from sources.readers.html import html_text
+from sources.readers.letters import parse_letter
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
 _TRANSPORT = {"message-id", "mime-version", "received", "return-path", "content-type"}
@@ -52,31 +56,47 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
-    data = _bytes(file.data)
-    if data.startswith(b"From ") and re.search(rb"\n\r?\nFrom \S.*\n[!-9;-~]+:", data):
-        raise Unreadable("This is a mailbox with several messages. Add them as .eml files.")
-    message = email.message_from_bytes(data, policy=_POLICY)
+    message = email.message_from_bytes(_bytes(file.data), policy=_POLICY)
     headers = {name: _header(message.get(name, "")) for name in _SHOWN}
-    document = Document(
-        kind="email",
-        text="",
-        title=one_line(headers["Subject"]),
-        sender=one_line(headers["From"]),
-        date=_date(headers["Date"]),
-        meta={
-            "message_id": _header(message.get("Message-ID", "")),
-            "references": re.findall(
-                r"<[^<>]+>", _header(f"{message['References']} {message['In-Reply-To']}")
-            ),
-            "bulk": "List-Unsubscribe" in message
-            or message.get("Precedence", "").lower() in ("bulk", "junk"),
-        },
-    )
-    body = _body(message, document)
+    sent = _moment(headers["Date"])
+    # The day as the sender saw it, which is what "tomorrow" in the text counts from.
+    day = sent.date() if sent else written_date(headers["Date"])
+    document = Document("email", "", one_line(headers["Subject"]), one_line(headers["From"]), day)
+    body = clean(_body(message, document)).strip("\n").rstrip()
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
     lines += [f"Attachment: {attachment.name}" for attachment in document.attachments]
-    document.text = clean("\n".join(lines) + "\n\n" + body).strip()
+    head = "\n".join(lines) + "\n\n" if lines else ""
+    document.text = (head + body).rstrip()
+    related = _header(f"{message['References']} {message['In-Reply-To']}")
+    letter = parse_letter(body, headers["Subject"], is_mail=True, replies="<" in related)
+    document.marks = [(a + len(head), b + len(head), kind) for a, b, kind in letter.marks]
+    precedence = message.get("Precedence", "").lower()
+    document.meta |= {
+        "message_id": one_line(_header(message.get("Message-ID", ""))),
+        "references": list(dict.fromkeys(re.findall(r"<[^<>]{1,290}>", related)))[-100:],
+        "sent_at": sent.isoformat() if sent else None,
+        "bulk": "List-Unsubscribe" in message or precedence in ("bulk", "junk"),
+        "digest": _digest(body, document.attachments),
+    }
+    if letter.forwarded:
+        document.meta["forwarded_by"] = document.sender
+        document.sender, document.date = letter.sender, letter.date
     return document
+
+
+def headers_of(block: str, names: Sequence[str]) -> dict[str, str]:
+    start = re.search(r"^[!-9;-~]+:", block, re.MULTILINE)
+    message = email.message_from_bytes(
+        block[start.start() :].encode() if start else b"", policy=_POLICY
+    )
+    return {name: _header(message[name]) for name in names if message[name]}
+
+
+def _digest(body: str, attachments: list[File]) -> str:
+    """The same for one mail in different encodings, or saved by different programs."""
+    words = re.sub(r"<(?:https?|mailto):[^>]*>|[\W_]", "", body).encode()
+    files = sorted(hashlib.sha256(each.data).digest() for each in attachments)
+    return hashlib.sha256(b"".join([words, *files])).hexdigest()
 
 
 def _bytes(data: bytes) -> bytes:
@@ -102,18 +122,42 @@ def _body(part: Message, document: Document) -> str:
     if kind in _SIGNATURES:
         return ""
     data, name = _payload(part), _filename(part)
+    if kind.endswith("pkcs7-mime"):
+        with suppress(Unreadable, ValueError):  # else it is kept as an attachment, with the cause
+            return _body(
+                email.message_from_bytes(signed.signed_content(data), policy=_POLICY), document
+            )
+    attached = part.get_content_disposition() == "attachment"
     readable = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
-    if readable and not name and part.get_content_disposition() != "attachment":
+    if readable and not name and not attached and not data.startswith(b"%PDF-"):
         text = decode(data, part.get_content_charset())
-        return html_text(text) if kind == "text/html" else text
-    extension = mimetypes.guess_extension(kind) or ""
-    document.attachments.append(File(name or f"attachment{extension}", data))
+        return html_text(text) if kind == "text/html" else _unflowed(text, part)
+    file = File(name or f"attachment{mimetypes.guess_extension(kind) or ''}", data)
+    embedded = not attached and ("Content-ID" in part or "Content-Disposition" in part)
+    if image.matches(file) and image.is_ornament(file, embedded):
+        document.meta.setdefault("ornaments", []).append(file.name)
+    elif file not in document.attachments:
+        document.attachments.append(file)
     return ""
 
 
-def html_text(html: str) -> str:
-    lines = (line.rstrip() for line in get_text(clean(html)).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
+def _unflowed(text: str, part: Message) -> str:
+    """In flowed text, a line that ends in a space goes on in the next."""
+    if str(part.get_param("format", "")).lower() != "flowed":
+        return text
+    joint = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
+    rows: list[str] = []
+    for row in clean(text).split("\n"):
+        if (
+            rows
+            and rows[-1].endswith(" ")
+            and rows[-1] != "-- "
+            and ">" not in (rows[-1][0], row[:1])
+        ):
+            rows[-1] = rows[-1][:-1] + joint + row
+        else:
+            rows.append(row)
+    return "\n".join(rows)
 
 
 def _payload(part: Message) -> bytes:
@@ -166,9 +210,11 @@ def _encoded_words(run: re.Match[str]) -> str:
     return "".join(decode(data, label) for label, data in pieces)
 
 
-def _date(value: str) -> datetime.date | None:
-    """The day as the sender saw it, which is what "tomorrow" in the text counts from."""
+def _moment(value: str) -> datetime.datetime | None:
     try:
-        return parsedate_to_datetime(value).date()
+        moment = parsedate_to_datetime(value)
     except (ValueError, OverflowError):
         return None
+    return (
+        moment.replace(tzinfo=moment.tzinfo or datetime.UTC) if 1900 < moment.year < 9000 else None
+    )

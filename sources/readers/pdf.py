@@ -1,20 +1,25 @@
-"""PDF: the text layer with rows kept whole, and the values of a filled form."""
+"""PDF: the text layer, OCR where that is missing or junk, form values and embedded files."""
 
 import io
 import logging
 import math
-import re
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import pypdf
+import pypdfium2
+from pypdfium2 import raw
 
 from areas.text import clean, one_line
-from sources.readers.contract import MAX_PAGES, Document, File, Unreadable
+from sources.readers import contract, einvoice
+from sources.readers.contract import LOCKED, Document, File, Unreadable
+from sources.readers.layout import Word, add_page
+from sources.readers.pdf_text import Box, Placer, is_junk, text_rows
 
-if TYPE_CHECKING:
-    import pypdf
-
-# Both libraries log every oddity of a file that they go on to read well.
-for _library in ("pypdf", "pdfminer"):
-    logging.getLogger(_library).setLevel(logging.ERROR)
+logging.getLogger("pypdf").setLevel(logging.ERROR)  # it logs every oddity of a readable file
+DPI = 200
+Rows = list[list[Word]]
 
 
 def matches(file: File) -> bool:
@@ -26,75 +31,187 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
-    import pypdf  # slow to import, and the web server never needs it
-
-    reader = pypdf.PdfReader(io.BytesIO(file.data))
-    # Most encrypted files only have an owner's password, and open with an empty one.
-    password = next(
-        (p for p in ("", file.password) if not reader.is_encrypted or reader.decrypt(p)), None
-    )
-    if password is None:
-        raise Unreadable(
-            "That password does not open the PDF."
-            if file.password
-            else "The PDF needs a password. Save a copy without one, and add that."
-        )
-    if len(reader.pages) > MAX_PAGES:
-        raise Unreadable(f"The PDF has {len(reader.pages)} pages; the limit is {MAX_PAGES}.")
-    document = Document(kind="pdf", text="")
-    pages = _page_texts(file.data, password)
-    for text in pages:
-        document.pages.append(len(document.text))
-        document.text += text + "\n\n"
-    document.text = (document.text + _form_values(reader, document)).rstrip()
-    if not document.text:
-        raise Unreadable("The PDF holds no text. It is probably a scan, and scans cannot be read.")
-    if blank := [str(number) for number, text in enumerate(pages, 1) if not text]:
-        document.warnings.append(f"No text on page {', '.join(blank)}. Scans cannot be read.")
+    try:
+        document, password, complete = _read(file)
+    except pypdfium2.PdfiumError:
+        document, password, complete = _read(_rewritten(file))
+    if not complete:
+        # PDFium shows a page as empty when the file's index is off; pypdf can rebuild that.
+        with suppress(Exception):
+            document = max(document, _read(_rewritten(file))[0], key=lambda each: len(each.text))
+    _read_extras(file, password, document)
+    document.text = document.text.rstrip()
     return document
 
 
-def _page_texts(data: bytes, password: str) -> list[str]:
-    import pdfplumber
-    from pdfplumber.utils.text import extract_text
-
-    texts = []
-    with pdfplumber.open(io.BytesIO(data), password=password) as pdf:
-        for page in pdf.pages:
-            # The default gap is fixed, which glues the words of small print together.
-            text = extract_text(_without_hidden_spaces(page.chars), x_tolerance_ratio=0.15)
-            texts.append(clean(re.sub(r"\(cid:\d+\)", "", text)).strip())
-            page.close()
-    return texts
-
-
-def _without_hidden_spaces(characters: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A space that is drawn on top of a letter would split that letter's word."""
-    inked = {
-        (round(each["bottom"] / 2), x)
-        for each in characters
-        if not each["text"].isspace() and each["upright"] and each["width"] < 100
-        for x in range(math.ceil(each["x0"] * 2), math.floor(each["x1"] * 2))
-    }
-    return [
-        each
-        for each in characters
-        if not each["text"].isspace()
-        or (round(each["bottom"] / 2), math.floor(each["x0"] + each["x1"])) not in inked
-    ]
-
-
-def _form_values(reader: "pypdf.PdfReader", document: Document) -> str:
+def _read(file: File) -> tuple[Document, str, bool]:
+    pdf, password = _open(file)
+    document = Document("pdf", "")
     try:
-        fields = reader.get_fields() or {}
+        if len(pdf) > contract.MAX_PAGES:
+            raise Unreadable(f"The PDF has {len(pdf)} pages; the limit is {contract.MAX_PAGES}.")
+        return document, password, _read_pages(pdf, document)
+    finally:
+        pdf.close()
+
+
+def _rewritten(file: File) -> File:
+    output = io.BytesIO()
+    pypdf.PdfWriter(clone_from=pypdf.PdfReader(io.BytesIO(file.data))).write(output)
+    return replace(file, data=output.getvalue())
+
+
+def _open(file: File) -> tuple[Any, str]:
+    # Most encrypted files only have an owner's password, and open without one.
+    for password in ("", file.password):
+        try:
+            return pypdfium2.PdfDocument(file.data, password=password or None), password
+        except pypdfium2.PdfiumError as error:
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise
+    raise Unreadable(LOCKED)
+
+
+def _read_pages(pdf: Any, document: Document) -> bool:
+    """Returns False if pages came out with nothing on them, unless a second try would be slow."""
+    hollow = False
+    scanned: list[int] = []
+    seen: set[Box] = set()
+    for number in range(1, len(pdf) + 1):
+        try:
+            page = pdf[number - 1]
+        except pypdfium2.PdfiumError:
+            document.warnings.append(f"Page {number} is damaged, and was not read.")
+            add_page(document, [])
+            hollow = True
+            continue
+        rows, picture = _read_page(page, seen)
+        hollow |= not raw.FPDFPage_CountObjects(page.raw)
+        page.close()
+        if picture is not None:
+            scanned.append(number)
+        add_page(document, rows, picture if len(scanned) <= contract.MAX_PICTURES else None)
+        contract.progress()
+    if scanned:
+        pages = ", ".join(map(str, scanned[:20])) + "…" * (len(scanned) > 20)
+        document.warnings.append(
+            f"Text on page {pages} was read from a picture, so check amounts against the original."
+        )
+    return not hollow or bool(scanned)
+
+
+def _read_page(page: Any, seen: set[Box]) -> tuple[Rows, bytes | None]:
+    """The rows, and a picture of the page if any of them came from one."""
+    rows, place = text_rows(page), Placer(page)
+    text = " ".join(word.text for row in rows for word in row)
+    pictures = [place(each.get_bounds()) for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum(_area(box) for box in pictures) > 0.6
+    drawn = raw.FPDFPage_CountObjects(page.raw)
+    # A scanner's stamp or a page number is no text layer, and letters may be drawn as shapes.
+    sparse = len(text) < 200 and (covered or drawn > 150 + len(text))
+    if drawn and (not text or sparse or is_junk(text)):
+        found, picture = _recognise(page, (0, 0, 1, 1))
+        read = sum(len(word.text) + 1 for row in found for word in row)
+        if found and (is_junk(text) or read > 1.2 * len(text)):
+            return found, picture
+        return rows, picture if covered and rows else None
+    extra: Rows = []
+    for box in pictures:
+        # Wide enough to be a letterhead or a pasted receipt. One that recurs is read once.
+        wide = box[2] - box[0] > 0.4 or _area(box) > 0.1
+        if wide and _area(box) > 0.03 and not _holds_text(box, rows):
+            letterhead = _area(box) < 0.2 and (box[3] < 0.25 or box[1] > 0.75)
+            if not (letterhead and box in seen):
+                extra += _recognise(page, box)[0]
+            seen.add(box)
+    if extra or (covered and _invisible_text(page)):
+        from sources.readers.ocr import as_jpeg
+
+        return rows + extra, as_jpeg(_render(page))
+    return rows, None
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def _holds_text(box: Box, rows: Rows) -> bool:
+    inside = (
+        box[0] < w.box[0] < box[2] and box[1] < w.box[3] < box[3] for row in rows for w in row
+    )
+    return sum(inside) > 3
+
+
+def _invisible_text(page: Any) -> bool:
+    """The mark of a scan that the scanner has already read."""
+    first = next(page.get_objects([raw.FPDF_PAGEOBJ_TEXT]), None)
+    mode = first and raw.FPDFTextObj_GetTextRenderMode(first.raw)
+    return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _render(page: Any) -> Any:
+    # Photos are often put on a page of one point per pixel, or on a tiny one.
+    side = math.sqrt(1.414 * page.get_width() * page.get_height())
+    scale = min(max(DPI / 72, 1200 / side), 2400 / side, 10_000 / max(page.get_size()))
+    return page.render(scale=scale).to_pil().convert("RGB")
+
+
+def _recognise(page: Any, region: Box) -> tuple[Rows, bytes]:
+    from sources.readers import ocr
+
+    whole = _render(page)
+    left, top, right, bottom = (min(max(side, 0), 1) for side in region)
+    width, height = right - left, bottom - top
+    if width * whole.width < 8 or height * whole.height < 8:
+        return [], b""
+    rows, upright = ocr.recognise(
+        whole.crop(
+            (left * whole.width, top * whole.height, right * whole.width, bottom * whole.height)
+        )
+    )
+
+    def on_page(word: Word) -> Word:
+        a, b, c, d = word.box
+        return replace(
+            word, box=(left + a * width, top + b * height, left + c * width, top + d * height)
+        )
+
+    return [list(map(on_page, row)) for row in rows], ocr.as_jpeg(upright)
+
+
+def _read_extras(file: File, password: str, document: Document) -> None:
+    page_text = document.text
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(file.data))
+        if reader.is_encrypted:
+            reader.decrypt(password)
+        document.text += _form_values(reader.get_fields() or {})
+        embedded = [File(one_line(each.name), each.content) for each in reader.attachment_list]
     except Exception:  # a broken form must not cost the pages
-        document.warnings.append("The PDF's form fields could not be read.")
-        return ""
+        document.warnings.append("Any form fields or embedded files could not be read.")
+        return
+    for each in embedded:
+        if "invoice" in document.meta or not (invoice := einvoice.embedded_invoice(each)):
+            document.attachments.append(each)
+            continue
+        differences = einvoice.disagreements(invoice, page_text)
+        document.meta["invoice"] = {**invoice, "agrees_with_page": not differences}
+        document.text += f"\nEmbedded as {each.name}:\n"
+        if differences:
+            warning = (
+                f"The embedded XML disagrees with the page, which lacks: {'; '.join(differences)}."
+            )
+            document.warnings.append(warning)
+            document.text += f"{warning}\n"
+        document.text += einvoice.invoice_text(invoice)
+
+
+def _form_values(fields: dict[str, Any]) -> str:
     lines = []
     for name, field in fields.items():
         value = field.get("/V")
         if isinstance(value, list):
             value = ", ".join(map(str, value))
         if isinstance(value, str) and value.strip() and value != "/Off":
-            lines.append(f"{one_line(name)}: {clean(value.removeprefix('/'))}")
-    return "\n".join(lines)
+            lines.append(f"{one_line(name)}: {clean(value.removeprefix('/'))}\n")
+    return "".join(lines)

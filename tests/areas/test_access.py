@@ -86,12 +86,15 @@ def test_scopes(owner, bathroom, api_for):
         assert api.patch("/api/notes/house/bathroom/", {"title": "x"}).status_code == 403
 
 
-def test_a_reader_changes_nothing_even_with_a_review_token(owner, bathroom):
+def test_a_reader_changes_nothing_even_with_a_review_token(owner, bathroom, client):
     [operation] = propose(owner, section("- Starts 12 March."))
     guest = User.objects.create_user("guest")
     Membership.objects.create(user=guest, area=bathroom.area, level="reader")
     caller = token_authenticate(token_create(caller_for_user(guest, "test"), "mine", "review"))
     assert caller.areas == (bathroom.area,)
+    client.force_login(guest)
+    for path in ("/sources/automatic/folders/", "/sources/automatic/mail/new/"):
+        assert client.post(path).status_code == 403
     for attempt in (
         lambda: operation_accept(caller, operation),
         lambda: note_edit(caller, bathroom, title="Mine"),

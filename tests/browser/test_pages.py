@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from brain.notes.services import note_create, note_edit
 from proposals.models import Operation
 from proposals.review import operation_accept
-from sources.models import Source
+from sources.models import Mailbox, Source
 from tests.support.making import (
     SAID,
     creation,
@@ -111,7 +111,7 @@ def test_rejecting_a_note_offers_to_move_its_changes(visit, page, owner, bathroo
 def test_a_note_is_written_by_hand_and_a_line_leads_to_its_passage(visit, page, owner):
     visit("/notes/new/")
     page.get_by_role("link", name="Room One room").click()
-    page.get_by_label("Title").fill("Bathroom")
+    page.get_by_label("Title", exact=True).fill("Bathroom")
     page.get_by_label("Decisions").fill("- **Green** tiles")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".prose strong")).to_have_text("Green")
@@ -164,6 +164,8 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
         source.get_absolute_url(),
     ]
     paths += [first.get_absolute_url(), at, f"{at}edit/", f"{at}history/", f"/notes/house/{TRAP}/"]
+    Mailbox.objects.create(user=owner.user, host="localhost", username=TRAP, last_error=TRAP)
+    paths += ["/sources/automatic/", f"/sources/automatic/mail/{Mailbox.objects.get().id}/"]
     for number, path in enumerate(paths):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
         visit(path)

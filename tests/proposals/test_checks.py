@@ -1,10 +1,11 @@
 import pytest
 
 from areas.errors import Invalid
+from areas.loading import DEFAULT_FILE, areas_load
 from brain.notes.services import note_edit
 from proposals.preview import previews
 from proposals.propose_tool import brain_propose
-from proposals.review import Amendment, operation_accept, operation_reject
+from proposals.review import Amendment, operation_accept, operation_move, operation_reject
 from proposals.toolkit import Tool
 from tests.support.making import (
     SAID,
@@ -42,6 +43,7 @@ def flags(stored):
         (section("- x", "- x"), "Changes nothing"),
         (section(edit("- x", "0123abcd")), "no line with the id “0123abcd”"),
         (section(text="- Thirty years old.\n- Still has a bath."), "Changes nothing"),
+        (section(text="- All new."), "may not have seen"),
         (creation("bathroom"), "exists already"),
         (creation("cellar", type="cave"), "Its types are: project, room"),
         (operation("set_status", status="active"), "Changes nothing"),
@@ -147,3 +149,18 @@ def test_a_malformed_operation_says_how_to_fix_it(sent, message):
     with pytest.raises(Invalid) as refusal:
         Tool(brain_propose).parse({"source": "x", "operations": [sent]})
     assert message in str(refusal.value)
+
+
+def test_the_flag_for_a_rejected_value_follows_a_moved_change(owner, bathroom):
+    [first] = propose(owner, section("- Costs € 900."))
+    _, second = propose(
+        owner, creation("attic"), section(edit("- Costs € 900, paid.", line_id(owner, "900")))
+    )
+    operation_reject(owner, first)
+    assert "900" in flags(operation_move(owner, second, "attic"))
+
+
+def test_a_change_cannot_create_a_note_of_a_removed_type(owner):
+    _, change = propose(owner, creation("attic"), section("- Cold.", note="attic"))
+    areas_load(DEFAULT_FILE.read_text().replace("types.room", "types.space"))
+    assert "its type room was removed" in flags(change)

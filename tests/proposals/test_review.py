@@ -159,7 +159,8 @@ def test_rejecting_a_note_asks_once_about_what_depends_on_it(owner, bathroom, de
     decide(new, "reject", reject_dependents=True)
     assert statuses() == ["rejected"] * 3
     decide(new, "undo")
-    decide(new, "reject", 400, move_to="nowhere")
+    for name in ("nowhere", "loo"):
+        decide(new, "reject", 400, move_to=name)
     assert statuses() == ["pending"] * 3
     decide(new, "reject", move_to="bathroom")
     decide(change, "accept")

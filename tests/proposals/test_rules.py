@@ -56,6 +56,15 @@ def test_an_invoice_goes_with_the_costs(owner, bathroom):
     )
 
 
+@pytest.mark.parametrize("title", ["Uitgevoerd", "Voor de bevestiging", "Afgerond"])
+def test_a_vague_title_attracts_nothing(owner, model, title):
+    note_create(owner, "house", type="project", title=title, name="vague")
+    text = (
+        "Totaal met btw voor het isoleren van de zolder, and more. KvK 123. Graag dan ook betalen."
+    )
+    assert "vague" not in {each.note for each in extracted(owner, mail(text, "Dak"))}
+
+
 def test_a_newsletter_gets_nothing(owner, bathroom):
     assert extracted(owner, mail("Bathroom sale!", List_Unsubscribe="<https://shop.example>")) == []
 

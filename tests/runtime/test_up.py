@@ -5,6 +5,7 @@ import pwd
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -42,6 +43,18 @@ def test_the_demo_runs_children_come_back_and_nothing_is_left_behind(brain, mode
         eventually(lambda marker=marker, victim=victim: brain.child(marker) not in (None, victim))
     brain.settle(api)
     add_and_wait(brain, api, "De badkamer is klaar.")
+
+    inbox = brain.home.parent / "scans"
+    inbox.mkdir()
+    (inbox / "bon.txt").write_text("Kit en verf")
+    watch = f"folder_watch(caller_for_owner('test'), 'dev', {str(inbox)!r})"
+    imports = "from sources.watching import *; from areas.access import *"
+    subprocess.run(
+        [sys.executable, ROOT / "manage.py", "shell", "-c", f"{imports}; {watch}"],
+        env=brain.env,
+        check=True,
+    )
+    eventually(lambda: api.get("sources/?area=dev").json()["results"])
 
     config = brain.home / "areas.toml"
     config.write_text(config.read_text().replace("areas.blog", "areas.diary"))

@@ -18,12 +18,11 @@ def expire():
     jobs.sweep()
 
 
-def test_uploads_go_before_bulk_and_each_area_runs_one_at_a_time(owner):
-    source_add(owner, "house", "bulk", priority=Job.Priority.BULK)
-    upload, _ = source_add(owner, "house", "upload")
-    elsewhere, _ = source_add(owner, "dev", "elsewhere")
-    assert [jobs.job_claim("read").source for _ in range(2)] == [upload, elsewhere]
-    assert jobs.job_claim("read") is None
+def test_uploads_go_before_bulk_and_each_area_extracts_one_at_a_time(owner):
+    house, dev = owner.areas[:2]
+    jobs.job_add("extract", house, priority=Job.Priority.BULK)
+    wanted = [jobs.job_add("extract", area) for area in (house, dev)]
+    assert [jobs.job_claim("extract") for _ in range(3)] == [*wanted, None]
 
 
 def test_a_dead_workers_job_runs_again_with_one_effect(owner):

@@ -47,6 +47,12 @@ def test_it_does_not_forgive_another_value_or_half_of_one(wanted):
     assert find(wanted) is None
 
 
+@pytest.mark.parametrize("text", ["Credit: -250,00 EUR", "Total 1\u202f250,00 EUR", "1'250,00 EUR"])
+def test_a_sign_or_thousands_cannot_be_left_off(text):
+    assert find("250,00 EUR", text) is None
+    assert find("250,00 EUR", "100-250,00 EUR")
+
+
 def test_it_gives_the_page_and_skips_a_false_first_match():
     assert find("Korting").page == 2
     assert find("2 maart", "12 maart of 2 maart").start == 12

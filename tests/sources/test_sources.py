@@ -58,10 +58,10 @@ def test_attachments_are_sources_shared_between_emails_and_a_bad_one_is_kept(own
 def test_a_failed_source_shows_its_cause_and_can_be_retried(web, owner, monkeypatch):
     source, _ = source_add(owner, "house", QUOTE)
     with monkeypatch.context() as patch:
-        patch.setattr(contract, "MAX_BYTES", 10)
+        patch.setattr(contract, "MAX_DEPTH", -1)
         work()
     shown = web.get(source.get_absolute_url()).text
-    assert "larger than the limit" in shown
+    assert "levels deep" in shown
     assert "Retry" in shown
     for _ in range(2):
         web.post(f"/sources/{source.id}/retry/")
@@ -147,3 +147,8 @@ def test_lists_are_paged(api, owner):
     first = api.get("/api/sources/?limit=2").json()
     second = api.get(first["next"]).json()
     assert (len(first["results"]), len(second["results"]), second["next"]) == (2, 1, None)
+
+
+def test_a_wrong_address_is_never_mistaken_for_success(api):
+    assert api.post("/api/sources", {"area": "house", "text": "x"}).status_code == 308
+    assert "no such route" in api.get("/api/sources/abc/").json()["detail"]

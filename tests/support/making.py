@@ -1,8 +1,10 @@
 """Short ways to make test material. All people and firms in the tests are invented."""
 
 import io
+import zipfile
 from email.message import EmailMessage
 
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
 from brain.notes.lines import short_id
@@ -94,3 +96,31 @@ def line_id(caller, words, note="bathroom"):
 def lines_of(note="bathroom", heading="Current state"):
     sections = note_sections(Note.objects.get(name=note, withdrawn=False))
     return [c.line.text for s in sections if s.section.heading == heading for c in s.lines]
+
+
+def picture(rows, size=(900, 420)):
+    image = Image.new("RGB", size, "white")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(36)
+    for number, (label, amount) in enumerate(rows):
+        pen.text((40, 50 + 70 * number), label, "black", font)
+        pen.text((660, 50 + 70 * number), amount, "black", font)
+    return image
+
+
+def saved(image, kind="PNG", **options):
+    output = io.BytesIO()
+    image.save(output, kind, **options)
+    return output.getvalue()
+
+
+def zipped(members):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return output.getvalue()
+
+
+def mailbox_of(messages):
+    separator = b"From piet@voeg.example Tue Mar  3 10:00:00 2026\n"
+    return b"".join(separator + each.replace(b"\nFrom ", b"\n>From ") + b"\n" for each in messages)

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from rich.console import Console
 from rich.progress import track
@@ -11,11 +12,10 @@ from areas.commands import OwnerCommand
 from areas.errors import Invalid
 from areas.text import one_line
 from sources import broker
-from sources.models import Job
-from sources.readers.contract import MAX_BYTES
-from sources.services import source_add
-
-BULK_FROM = 25  # files; a larger import gives way to fresh uploads
+from sources.intake import batch_for, file_add
+from sources.models import Batch
+from sources.pipeline import source_unlock
+from sources.services import BATCH_FROM
 
 
 class Command(OwnerCommand):
@@ -24,38 +24,50 @@ class Command(OwnerCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--area", required=True)
+        parser.add_argument("--password", default="", help="for PDFs that need one; not stored")
+        fate = parser.add_mutually_exclusive_group()
+        for flag, choice, text in (
+            ("--search-only", Batch.Choice.KEEP, "store them without extracting"),
+            ("--extract", Batch.Choice.EXTRACT, "extract a large import without asking first"),
+        ):
+            fate.add_argument(flag, dest="choice", action="store_const", const=choice, help=text)
 
     def handle(self, *args: Any, paths: list[Path], area: str, **options: Any) -> None:
-        caller = self.caller
-        caller.area(area)
+        caller, choice = self.caller, options["choice"] or ""
         files = [file for path in paths for file in _files(path)]
         if not files:
             raise CommandError("There are no files there.")
-        priority = Job.Priority.BULK if len(files) >= BULK_FROM else Job.Priority.UPLOAD
+        batch = batch_for(caller, area, paths[0].resolve().name, len(files), choice)
         console, counts = Console(stderr=True), Counter[str]()
         for file in track(files, "Adding", console=console, disable=not console.is_terminal):
             shown = one_line(str(file), 1000)
             try:
-                source, created = source_add(
-                    caller, area, _content(file), filename=file.name, priority=priority
+                with file.open("rb") as stream:
+                    taken = file_add(
+                        caller, area, stream, filename=file.name, batch=batch, choice=choice
+                    )
+                assert taken.first
+                counts.update(added=taken.added, duplicates=taken.duplicates)
+                self.stdout.write(
+                    f"{'added' if taken.added else 'duplicate':10} {taken.first.id}  {shown}"
                 )
+                if options["password"]:
+                    source_unlock(caller, taken.first, options["password"])
+                problems = taken.refused
             except (Invalid, OSError) as error:
-                counts["refused"] += 1
-                self.stderr.write(f"refused    {shown}: {getattr(error, 'strerror', error)}")
-                continue
-            outcome = "added" if created else "duplicate"
-            counts[outcome] += 1
-            self.stdout.write(f"{outcome:10} {source.id}  {shown}")
-        self.stdout.write(f"{counts['added']} added, {counts['duplicate']} already there.")
+                problems = [getattr(error, "strerror", None) or str(error)]
+            counts["problems"] += len(problems)
+            for problem in problems:
+                self.stderr.write(f"{'problem':10} {shown}: {problem}")
+        self.stdout.write(f"{counts['added']} added, {counts['duplicates']} already there.")
+        if counts["added"] >= BATCH_FROM and not choice and settings.EXTRACTOR == "claude":
+            self.stdout.write(
+                "They become searchable now. `brain batch` says what extracting would cost."
+            )
         if counts["added"] and not broker.worker_running():
             self.stdout.write(broker.NO_WORKER)
-        if counts["refused"]:
-            raise CommandError(f"{counts['refused']} of {len(files)} files were not added.")
-
-
-def _content(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.read(MAX_BYTES + 1)
+        if counts["problems"]:
+            raise CommandError(f"Not everything went in. Problems: {counts['problems']}.")
 
 
 def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -4,9 +4,8 @@ from django.core.management import CommandParser
 
 from areas.commands import OwnerCommand
 from brain.search.ranking import search
-from sources.jobs import UNFINISHED
+from sources.jobs import READ, UNFINISHED
 from sources.models import Job
-from sources.services import READ
 
 
 class Command(OwnerCommand):

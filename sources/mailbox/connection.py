@@ -1,0 +1,85 @@
+"""Reaching an IMAP account, and keeping its password."""
+
+import base64
+import imaplib
+import ipaddress
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.utils.crypto import salted_hmac
+
+from areas.errors import Invalid
+from areas.text import one_line
+from sources.models import Mailbox
+
+TIMEOUT_SECONDS = 30
+
+
+def _cipher() -> Fernet:
+    """Keyed by BRAIN_SECRET_KEY, which is not in the database."""
+    key = salted_hmac("mailbox passwords", "", algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))
+
+
+def encrypted(password: str) -> str:
+    return _cipher().encrypt(password.encode()).decode()
+
+
+def _password(mailbox: Mailbox) -> str:
+    try:
+        return _cipher().decrypt(mailbox.secret).decode()
+    except InvalidToken:
+        raise Invalid("The brain's secret key has changed. Enter the password again.") from None
+
+
+def is_local(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+@contextmanager
+def connected(mailbox: Mailbox) -> Iterator[Any]:
+    """Whatever goes wrong with the server comes out as `Invalid`, with the cause."""
+    from imapclient import IMAPClient
+    from imapclient.exceptions import LoginError
+
+    password, client = _password(mailbox), None
+    trust = ssl.create_default_context()
+    try:
+        tls = mailbox.security == Mailbox.Security.TLS
+        client = IMAPClient(
+            mailbox.host, mailbox.port, ssl=tls, ssl_context=trust, timeout=TIMEOUT_SECONDS
+        )
+        if mailbox.security == Mailbox.Security.STARTTLS:
+            client.starttls(trust)
+        if (mailbox.username + password).isascii():
+            client.login(mailbox.username, password)
+        else:
+            client.plain_login(mailbox.username, password)
+        yield client
+    except LoginError:
+        raise Invalid(
+            "The server refused the username or password. Gmail and iCloud need an app password; "
+            "Microsoft 365 takes no passwords at all."
+        ) from None
+    except ssl.SSLCertVerificationError as error:
+        raise Invalid(f"The server's certificate is not trusted: {error.verify_message}.") from None
+    except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
+        cause = one_line(str(error).replace(password, "…"), 200) or type(error).__name__
+        raise Invalid(f"The connection to {mailbox.host} failed: {cause}") from None
+    finally:
+        if client:
+            with suppress(OSError):
+                client.shutdown()
+
+
+def folder_names(client: Any) -> list[str]:
+    return [
+        one_line(name, 500)
+        for flags, _, name in client.list_folders()
+        if b"\\Noselect" not in flags
+    ]

@@ -1,0 +1,64 @@
+"""HTML. It is only ever turned into text: nothing is fetched and nothing runs."""
+
+import re
+
+import lxml.html
+from inscriptis.html_engine import Inscriptis
+
+from areas.text import clean, one_line
+from sources.readers.contract import Document, File
+from sources.readers.decoding import decode
+
+_START = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,9}<(?:!doctype html|html|head|body|meta|title)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+_FRAGMENT = re.compile(r"\s*<(?:div|p|table|h[1-6]|ul|span|style|section)\b.*</\w+>", re.I | re.S)
+_STRUCK = "//s | //del | //strike | //*[contains(@style, 'line-through')]"
+_OPEN, _CLOSE = "\ue000", "\ue001"
+
+
+def matches(file: File) -> bool:
+    head, name = decode(file.data[:4000]), file.name.lower()
+    fragment = _FRAGMENT.match(head) and not name.endswith((".md", ".markdown"))
+    return bool(
+        _START.match(head) or fragment or (name.endswith((".html", ".htm")) and "<" in head)
+    )
+
+
+def read(file: File) -> Document:
+    label = re.search(rb"<meta[^>]+charset=[\"']?([\w-]+)", file.data[:4000], re.IGNORECASE)
+    html = decode(file.data, label[1].decode() if label else None)
+    found = re.search(r"<title[^>]*>[^<]*</title>", html[:20_000], re.IGNORECASE)
+    title = one_line(lxml.html.fromstring(clean(found[0])).text_content()) if found else ""
+    text = html_text(html)
+    return Document("html", text if title in text else f"{title}\n\n{text}", title)
+
+
+def html_text(html: str) -> str:
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    page = re.sub(f"[{_OPEN}{_CLOSE}]", "", clean(html))
+    # The parser would drop whatever follows the first </html>.
+    page = re.sub(r"</(?:html|body)\s*>", "", page, flags=re.IGNORECASE)
+    if (tree := lxml.html.etree.fromstring(page.encode() + b"<p>", parser)) is None:
+        return ""
+    for element in tree.xpath(_STRUCK):  # an old price must not read as the price
+        if element.text_content().strip():
+            _wrap(element, "[struck out: ", "]")
+    for element in tree.iter("blockquote"):
+        _wrap(element, _OPEN, _CLOSE)
+    rows, depth = [], 0
+    for row in clean(Inscriptis(tree).get_text()).split("\n"):
+        depth += row.count(_OPEN)
+        words = re.sub(r" {3,}", "  ", re.sub(f"[{_OPEN}{_CLOSE}]", "", row).strip())
+        rows.append(f"{'>' * depth} {words}".strip() if words else "")
+        depth -= row.count(_CLOSE)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(rows)).strip()
+
+
+def _wrap(element: lxml.html.HtmlElement, before: str, after: str) -> None:
+    element.text = before + clean(element.text or "")
+    if len(element):
+        element[-1].tail = clean(element[-1].tail or "") + after
+    else:
+        element.text += after

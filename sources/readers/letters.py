@@ -1,0 +1,185 @@
+"""The parts of a mail's text: what is new, forwarded, quoted history or signature."""
+
+import datetime
+import re
+from dataclasses import dataclass, field
+
+from areas.text import one_line
+from sources.readers.contract import QUOTED, SIGNATURE
+from sources.readers.dates import written_date
+
+FORWARD_PREFIX = re.compile(r"\s*(?:\[[^]]*\]\s*)?(?:fwd?|wg|tr|doorst)\s*:", re.IGNORECASE)
+PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|antw|doorst)\s*:\s*)+", re.IGNORECASE)
+_FIELDS = {
+    "sender": "from van von de expéditeur",
+    "date": "date sent datum verzonden verstuurd gesendet envoyé",
+    "title": "subject onderwerp betreff objet sujet",
+    "other": "to aan an à pour cc bcc kopie copie reply-to attachments bijlagen importance",
+}
+_HEADER = re.compile(r"\*{0,2}([^\W\d][\w-]{0,13})\*{0,2}\s?:\*{0,2}\s*(.*)")
+_FORWARDED = re.compile(
+    r"\W*(?:(?:begin )?(?:forwarded message|doorgestuurd bericht)"
+    r"|(?:anfang der )?weitergeleiteten? nachricht"
+    r"|(?:début du )?message (?:transféré|transmis|réexpédié))\W*",
+    re.IGNORECASE,
+)
+_PASSING_ON = re.compile(
+    r"\b(?:fyi|fwd?|forward|below|hieronder|onderstaand|doorgestuurd|ter info|zur info|siehe|unten"
+    r"|weitergeleitet|ci-dessous|pour info|transf[eé]r)",
+    re.IGNORECASE,
+)
+_RULE = re.compile(
+    r"[-_]{5,}|-+ ?(?:original message|(?:oorspronkelijk|origineel) bericht"
+    r"|ursprüngliche nachricht|original-?nachricht|message d.origine|mail original) ?-+",
+    re.IGNORECASE,
+)
+_WROTE = re.compile(
+    r"(?:On|Op|Am|Le)\s(?=.*\d).{5,250}"
+    r"(?:wrote|schreef.{0,150}|geschreven|schrieb.{0,150}|geschrieben|a écrit)\s?:"
+    r"|.{3,150}\s(?:schreef op|schrieb am|wrote on)\s.{0,40}\d.{0,40}:"
+)
+_CLOSING = re.compile(
+    r"(?:(?:met )?(?:vriendelijke |hartelijke )?groet(?:en|jes)?|mvg|hoogachtend"
+    r"|(?:mit )?(?:freundlichen?|besten?|vielen?|lieben?|herzlichen?) gr(?:ü|ue)(?:ß|ss)en?|mfg"
+    r"|(?:bien )?cordialement|(?:meilleures |sincères )?salutations|bien à vous"
+    r"|(?:kind |best |warm )?regards|best(?: wishes)?|(?:yours )?(?:sincerely|faithfully)|cheers"
+    r")[,.!]?|--|(?:sent from my|verstuurd vanaf mijn|verzonden vanaf mijn|envoyé de mon) .{1,30}"
+    r"|von meinem .{1,30} gesendet",
+    re.IGNORECASE,
+)
+_NEWS = re.compile(r"p\.? ?s\b|n\.?b\b|.*(?:[€$£]\s?\d|\d\s?(?:€|eur))", re.IGNORECASE)
+MAX_SIGNATURE_LINES = 15
+
+
+@dataclass
+class Letter:
+    """The headers are those of the innermost forwarded message, or those pasted on top."""
+
+    sender: str = ""
+    title: str = ""
+    date: datetime.date | None = None
+    forwarded: bool = False
+    marks: list[tuple[int, int, str]] = field(default_factory=list)
+
+
+def parse_letter(text: str, subject: str = "", *, is_mail: bool, replies: bool = False) -> Letter:
+    """In a text that shows no sign of being mail, nothing is marked."""
+    raw = text.split("\n")
+    depths = [re.match(r"[> ]*", row)[0].count(">") for row in raw]  # type: ignore[index]
+    rows = [row.lstrip("> \t").rstrip() for row in raw]
+    kinds, letter = [""] * len(rows), Letter()
+    base, announced, n = 0, False, 0
+    while n < len(rows):
+        headers, length = _header_block(rows, n)
+        above = (
+            " ".join(r for r in rows[:n] if not _RULE.fullmatch(r)) if headers and n < 30 else "."
+        )
+        on_top = not is_mail and not above.strip()
+        # Pasted without a subject, only the note on top tells a forward from a reply.
+        announced = announced or bool(
+            not is_mail and len(above) < 300 and _PASSING_ON.search(above)
+        )
+        if _FORWARDED.fullmatch(rows[n]) and depths[n] <= base + 1 and not kinds[n - 1]:
+            announced = is_mail = True
+        elif headers and (announced or on_top or (is_mail and _forwards(subject, replies))):
+            letter.forwarded, subject = not on_top, headers.get("title", "")
+            letter.sender, letter.title = _sender(headers["sender"]), one_line(subject)
+            letter.date = written_date(headers.get("date", ""), english=headers["by"] == "from")
+            base, announced, is_mail, replies, n = depths[n], False, True, False, n + length
+            continue
+        elif depths[n] > base and not announced:
+            kinds[n] = QUOTED if is_mail else ""
+        elif (headers and (is_mail or _RULE.fullmatch(rows[n - 1]))) or (
+            length := _attribution(rows, n)
+        ):
+            is_mail, start = True, n - 1 if n and _RULE.fullmatch(rows[n - 1]) else n
+            after = next((i for i in range(n + length, len(rows)) if raw[i].strip()), n)
+            # Where ">" shows what is quoted, there may be answers between and below.
+            end = n + length if not headers and depths[after] > base else len(rows)
+            kinds[start:end], n = [QUOTED] * (end - start), end
+            continue
+        n += 1
+    if is_mail:
+        _mark_signature(rows, kinds)
+        letter.marks = _spans(raw, kinds)
+    return letter
+
+
+def _forwards(subject: str, replies: bool) -> bool:
+    """Outlook puts the same headers above both. Only in a reply are they history."""
+    return bool(FORWARD_PREFIX.match(subject)) or not (replies or PREFIXES.match(subject))
+
+
+def is_scaffolding(row: str) -> bool:
+    """A line that only introduces quoted history."""
+    return bool(_RULE.fullmatch(row) or _WROTE.fullmatch(row) or _field(row))
+
+
+def _field(row: str) -> tuple[str, str, str] | None:
+    if match := _HEADER.fullmatch(row):
+        for name, labels in _FIELDS.items():
+            if match[1].lower() in labels.split():
+                return name, match[1].lower(), match[2]
+    return None
+
+
+def _header_block(rows: list[str], start: int) -> tuple[dict[str, str], int]:
+    found: dict[str, str] = {}
+    last, length = "", 0
+    for offset, row in enumerate(rows[start : start + 14]):
+        if field := _field(row):
+            last, length = field[0], offset + 1
+            found.setdefault(last, field[2])
+            if last == "sender":
+                found.setdefault("by", field[1])
+        elif not found or offset > length:  # one wrapped or blank line may come between
+            break
+        elif last == "sender" and "@" in row:
+            found[last] += f" {row}"
+    complete = found.get("sender") and ("title" in found or written_date(found.get("date", "")))
+    return (found, length) if complete else ({}, 0)
+
+
+def _attribution(rows: list[str], n: int) -> int:
+    """How many lines an "On Monday, Piet wrote:" takes here. Clients wrap it."""
+    for length in (1, 2):
+        if rows[n] and n + length <= len(rows) and rows[n + length - 1].endswith(":"):
+            joined = " ".join(rows[n : n + length])
+            own = length == 1 or not _WROTE.fullmatch(rows[n + 1])
+            if own and len(joined) < 400 and _WROTE.fullmatch(joined):
+                return length
+    return 0
+
+
+def _sender(text: str) -> str:
+    text = re.sub(r"\s*\[mailto:([^]]+)\]", r" <\1>", text)
+    return one_line(re.sub(r"\s*<mailto:[^>]*>", "", text))
+
+
+def _mark_signature(rows: list[str], kinds: list[str]) -> None:
+    """From a closing formula to the end, but not past a postscript or an amount."""
+    own = [n for n, row in enumerate(rows) if row and not kinds[n]][-MAX_SIGNATURE_LINES:]
+    start = next((n for n in own[1:] if _CLOSING.fullmatch(rows[n])), len(rows))
+    for n in range(start, len(rows)):
+        if (
+            kinds[n]
+            or _NEWS.match(rows[n])
+            or _FORWARDED.fullmatch(rows[n])
+            or _RULE.fullmatch(rows[n])
+        ):
+            break
+        if _header_block(rows, n)[0]:
+            break
+        kinds[n] = SIGNATURE
+
+
+def _spans(raw: list[str], kinds: list[str]) -> list[tuple[int, int, str]]:
+    spans: list[tuple[int, int, str]] = []
+    at, previous = 0, ""
+    for row, kind in zip(raw, kinds, strict=True):
+        if row.strip():
+            if kind:
+                spans.append((spans.pop()[0] if kind == previous else at, at + len(row), kind))
+            previous = kind
+        at += len(row) + 1
+    return spans

@@ -1,0 +1,112 @@
+"""The text layer of a PDF page, as rows of placed words."""
+
+import ctypes
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from pypdfium2 import raw
+
+from areas.text import clean, fold
+from sources.readers.layout import Word, rows_of
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top, in the page's own units
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+def text_rows(page: Any) -> list[list[Word]]:
+    """Text that runs in another direction, such as a note in the margin, follows the main text."""
+    by_direction, layer = defaultdict(list), page.get_textpage()
+    place = Placer(page)
+    for text, turns, box, origin in _words(layer.raw, layer.count_chars()):
+        left, bottom, right, top = box
+        x, y = origin
+        start, end, down, height = (
+            (left, right, -y, top - bottom),
+            (-top, -bottom, -x, right - left),
+            (-right, -left, y, top - bottom),
+            (bottom, top, x, right - left),
+        )[turns]
+        by_direction[turns].append(Word(text, start, end, down, max(height, 1), place(box)))
+    layer.close()
+    return [
+        row
+        for words in sorted(by_direction.values(), key=len, reverse=True)
+        for row in rows_of(words)
+    ]
+
+
+class Placer:
+    """From the page's own units to fractions of the page as it is shown."""
+
+    def __init__(self, page: Any) -> None:
+        self.left, self.bottom, right, top = page.get_bbox()
+        self.width, self.height = max(right - self.left, 1), max(top - self.bottom, 1)
+        self.turns = page.get_rotation() // 90
+
+    def __call__(self, box: Box) -> Box:
+        left, right = (box[0] - self.left) / self.width, (box[2] - self.left) / self.width
+        top, bottom = (
+            1 - (box[3] - self.bottom) / self.height,
+            1 - (box[1] - self.bottom) / self.height,
+        )
+        for _ in range(self.turns):
+            left, top, right, bottom = 1 - bottom, left, 1 - top, right
+        return left, top, right, bottom
+
+
+def _words(layer: Any, count: int) -> Iterator[tuple[str, int, Box, tuple[float, float]]]:
+    rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    letters, box, first = "", [0.0] * 4, 0
+    for index in range(count + 1):
+        code = raw.FPDFText_GetUnicode(layer, index) if index < count else 32
+        # PDFium's marks for a hyphen at the end of a line, and for an unknown letter.
+        letter = "-" if code in (2, 0xFFFE) else chr(code) if 0 < code < 0x110000 else "\ufffd"
+        apart = blank = letter.isspace()
+        if not blank:
+            raw.FPDFText_GetLooseCharBox(layer, index, rect)
+            gap = max(
+                rect.left - box[2], box[0] - rect.right, rect.bottom - box[3], box[1] - rect.top
+            )
+            apart = (
+                gap > 0.25 * max(rect.top - rect.bottom, rect.right - rect.left)
+                or letters[-1:] == "\n"
+            )
+        if apart and letters:
+            raw.FPDFText_GetCharOrigin(layer, first, x, y)
+            turns = round(raw.FPDFText_GetCharAngle(layer, first) / (math.pi / 2)) % 4
+            text = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            if text := clean(re.sub(r"[\x01-\x08\x0e-\x1f]", "\ufffd", text)).strip():
+                yield (
+                    text.translate(_LIGATURES),
+                    turns,
+                    (box[0], box[1], box[2], box[3]),
+                    (x.value, y.value),
+                )
+            letters = ""
+        if blank:
+            continue
+        if letters:
+            box = [
+                min(box[0], rect.left),
+                min(box[1], rect.bottom),
+                max(box[2], rect.right),
+                max(box[3], rect.top),
+            ]
+        else:
+            box, first = [rect.left, rect.bottom, rect.right, rect.top], index
+        letters += letter + "\n" * (code in (2, 0xFFFE))
+
+
+def is_junk(text: str) -> bool:
+    """A font without a table of its letters gives symbols, or words that nobody could say."""
+    text = re.sub(r"\s|([._=-])\1{2,}", "", text)
+    if len(re.findall(r"[\ufffd\ue000-\uf8ff]|\(cid:", text)) > 0.1 * len(text):
+        return True
+    if len(text) > 20 and sum(map(str.isalnum, text)) < 0.5 * len(text):
+        return True
+    latin = re.findall("[a-z]", fold(text))
+    mostly_latin = len(latin) > 40 and len(latin) > 0.5 * sum(map(str.isalpha, text))
+    return mostly_latin and sum(letter in "aeiouy" for letter in latin) < 0.22 * len(latin)

@@ -1,0 +1,55 @@
+"""Excel workbooks: a line per row, with values as the sheet shows them."""
+
+import datetime
+import io
+import re
+import warnings
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+import openpyxl
+
+from areas.text import clean, one_line
+from sources.readers import archive
+from sources.readers.contract import Document, File, progress
+
+
+def matches(file: File) -> bool:
+    return archive.holds(file, "xl/workbook")
+
+
+def read(file: File) -> Document:
+    document, lines = Document("xlsx", ""), []
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs declare a size that is too small
+            lines.append(f"\nSheet: {sheet.title}")
+            for row in sheet.iter_rows():
+                if line := " | ".join(map(_shown, row)).rstrip("| "):
+                    lines.append(re.sub(r"(\| +){20,}", "| … | ", line))
+            progress()
+    package = archive.opened(file)
+    sheets = (name for name in package.namelist() if name.startswith("xl/worksheets/sheet"))
+    if any(re.search(rb"</f>(?:<v ?/>|<v></v>)?</c>", package.read(name)) for name in sheets):
+        document.warnings.append("Some formulas were saved without their result, and are left out.")
+    document.text = clean("\n".join(lines)).strip()
+    return document
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "minutes").removesuffix(" 00:00")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else one_line(str(value), 50_000)
+    style = (cell.number_format or "").split(";")[0]
+    pattern = re.sub(r'"[^"]*"|\[[^]]*\]|\\.', "", style)
+    number = Decimal(f"{value:.15g}") * (100 if "%" in pattern else 1)
+    if (places := re.search(r"\.(0+)(?![0#Ee])", pattern)) and abs(number) < 10**12:
+        number = number.quantize(Decimal(10) ** -len(places[1]), ROUND_HALF_UP)
+    else:
+        number = number.normalize()
+    text = f"{number:f}".zfill(len(pattern) if re.fullmatch("0+", pattern) else 0)
+    currency = re.search(r"[€£¥]|(?<!\[)\$|EUR|USD|GBP|CHF", style)
+    return f"{currency[0]} {text}" if currency else text + "%" * ("%" in pattern)

@@ -1,0 +1,50 @@
+import json
+import unicodedata
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from sources.readers.command import main
+from tests.support.making import work
+
+
+def lacking(label, text):
+    def plain(words):
+        return " ".join(unicodedata.normalize("NFC", words).split())
+
+    return [wanted for wanted in label["contains"] if plain(wanted) not in plain(text)]
+
+
+@pytest.fixture
+def labels(public_files):
+    found = json.loads((public_files / "expected.json").read_text(encoding="utf-8"))
+    assert found
+    return found
+
+
+def test_brain_read_finds_every_expected_string(labels, public_files, capsys):
+    for label in labels:
+        main([str(public_files / label["file"]), "--password", label.get("password", "")])
+        assert lacking(label, capsys.readouterr().out) == [], label["file"]
+
+
+def test_and_so_does_an_upload(labels, public_files, api):
+    def all_text(source_id):
+        source = api.get(f"/api/sources/{source_id}/").json()
+        return "\n".join(
+            [source["text"], *(all_text(each["id"]) for each in source["attachments"])]
+        )
+
+    for label in labels:
+        data = (public_files / label["file"]).read_bytes()
+        body = {"area": "house", "file": SimpleUploadedFile("upload", data)}
+        body |= {"password": label["password"]} if "password" in label else {}
+        added = api.post("/api/sources/", body, "multipart").json()["id"]
+        work("read")
+        assert lacking(label, all_text(added)) == [], label["file"]
+        if (invoice := api.get(f"/api/sources/{added}/").json()["invoice"]) and "facts" in label:
+            assert (float(invoice["gross"]), invoice["date"]) == (
+                label["facts"]["total"],
+                label["facts"]["date"],
+            )
+            assert invoice.get("agrees_with_page", True), label["file"]
