@@ -105,7 +105,7 @@ def sources_add_many(
         for file in files
     ]
     Source.objects.bulk_create(drafts, ignore_conflicts=True)
-    known = {}
+    known: dict[str, Source] = {}
     for name in ("mail_key", "sha256"):
         wanted = {f"{name}__in": [value for each in drafts if (value := getattr(each, name))]}
         known |= {getattr(found, name): found for found in area.sources.filter(**wanted)}
