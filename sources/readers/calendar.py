@@ -1,6 +1,7 @@
 """Calendar files and invitations (.ics)."""
 
 import datetime
+import re
 from typing import Any
 
 import icalendar
@@ -17,6 +18,9 @@ _FIELDS = {
     "DUE": "Due",
     "DURATION": "Lasts",
     "RRULE": "Repeats",
+    "RDATE": "Also on",
+    "EXDATE": "Not on",
+    "URL": "Link",
     "RECURRENCE-ID": "In place of",
     "LOCATION": "Place",
     "ORGANIZER": "Organiser",
@@ -31,7 +35,10 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
-    calendars = icalendar.Calendar.from_ical(clean(decode(file.data)).strip(), multiple=True)
+    # Unfolded as bytes, since a fold may split a character. Empty fields would be refused.
+    text = clean(decode(re.sub(rb"\r?\n[ \t]", b"", file.data))).strip()
+    text = re.sub(r"(?m)^[A-Z-]+(;[^:\n]*)?:\s*\n", "", text)
+    calendars = icalendar.Calendar.from_ical(text, multiple=True)
     events = [e for each in calendars for e in each.walk() if e.name in ("VEVENT", "VTODO")]
     blocks = [_event(event) for event in events]
     if any(str(each.get("METHOD", "")).upper() == "CANCEL" for each in calendars):
@@ -51,7 +58,8 @@ def _event(event: Any) -> str:
         values = event.get(name, [])
         for value in values if isinstance(values, list) else [values]:
             # The end of a whole-day event is written as the day after it.
-            if name == "DTEND" and type(day := getattr(value, "dt", None)) is datetime.date:
+            day, first = (getattr(each, "dt", None) for each in (value, event.get("DTSTART")))
+            if name == "DTEND" and type(day) is datetime.date and day != first:
                 value = icalendar.vDDDTypes(day - datetime.timedelta(days=1))
             lines.append(f"{label}: {_value(value)}")
     return "\n".join(lines)
@@ -64,6 +72,8 @@ def _value(value: Any) -> str:
         return f"{value.params.get('CN', '')} <{address}>".strip() + f" ({answer})" * bool(answer)
     if isinstance(value, str):
         return str(value)
+    if isinstance(value, icalendar.vDDDLists):
+        return ", ".join(map(_value, value.dts))
     moment = getattr(value, "dt", None)
     if isinstance(moment, datetime.datetime):
         return f"{moment:%A %Y-%m-%d %H:%M} {moment.tzinfo or ''}".strip()

@@ -1,7 +1,6 @@
 """Bytes to text, whatever the label claims."""
 
 import codecs
-import re
 
 import charset_normalizer
 
@@ -12,6 +11,15 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+# What programs really write under these labels.
+_SUPERSETS = {
+    **dict.fromkeys(("iso-8859-1", "iso8859-1", "latin1", "latin-1"), "cp1252"),
+    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **dict.fromkeys(("ks_c_5601-1987", "euc-kr"), "cp949"),
+    "shift_jis": "cp932",
+}
 
 
 def wide_encoding(data: bytes) -> str | None:
@@ -29,11 +37,10 @@ def wide_encoding(data: bytes) -> str | None:
 def decode(data: bytes, label: str | None = None) -> str:
     if marked := wide_encoding(data):
         return data.decode(marked, "replace")
-    # Text labelled Latin-1 is in practice cp1252, euro sign and all, or else mislabelled UTF-8.
-    if label and re.fullmatch(r"iso-?8859-1|latin-?1|(windows-|cp)1252", label.lower()):
-        label = None
+    label = _SUPERSETS.get((label or "").lower(), label)
+    # Bytes beyond ASCII hardly ever form UTF-8 by chance, so that outweighs a label.
     # Guessing comes last, because it goes wrong on short Western texts.
-    for encoding in filter(None, (label, "utf-8")):
+    for encoding in filter(None, (label, "utf-8") if data.isascii() else ("utf-8", label)):
         try:
             return data.decode(encoding)
         except (ValueError, LookupError):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 
 import mammoth
 from lxml import etree
@@ -19,7 +20,7 @@ def matches(file: File) -> bool:
 def read(file: File) -> Document:
     package = archive.opened(file)
     html = mammoth.convert_to_html(
-        io.BytesIO(file.data),
+        _simplified(package),
         convert_image=lambda picture: [],
         style_map="comment-reference => sup",
     ).value
@@ -41,3 +42,13 @@ def read(file: File) -> Document:
     pictures = [File(name.rpartition("/")[2], package.read(name)) for name in media]
     scans = [each for each in pictures if image.matches(each) and not image.is_ornament(each, True)]
     return Document("docx", text.strip(), attachments=scans)
+
+
+def _simplified(package: zipfile.ZipFile) -> io.BytesIO:
+    """Mammoth skips the result of a simple field, and does not know double strikes."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as copy:
+        for name in (name for name in package.namelist() if name.endswith((".xml", ".rels"))):
+            xml = re.sub(rb"</?w:fldSimple\b[^>]*>", b"", package.read(name))
+            copy.writestr(name, re.sub(rb"(</?w:)dstrike\b", rb"\1strike", xml))
+    return output

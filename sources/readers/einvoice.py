@@ -58,12 +58,12 @@ def read(file: File) -> Document:
     root = _parse(file.data)
     invoice = _invoice(root)
     text = invoice_text(invoice)
-    # Addresses, terms and notes: whatever the summary does not hold.
+    # Then every value in order, for the addresses, prices and terms that the summary lacks.
     values = ((e.tag, one_line(e.text or "", 5000)) for e in root.iter() if not len(e))
-    rest = (f"{tag}: {value}" for tag, value in values if value not in text and "Binary" not in tag)
+    rest = (f"{tag}: {value}" for tag, value in values if value and "Binary" not in tag)
     document = Document(
         kind="e-invoice",
-        text="\n".join([text, "", *dict.fromkeys(rest)]).strip(),
+        text="\n".join([text, "", *rest]).strip(),
         title=one_line(f"{invoice['kind'].capitalize()} {invoice.get('number', '')}"),
         sender=invoice.get("seller", ""),
         date=written_date(invoice.get("date", "")),

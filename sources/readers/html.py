@@ -15,6 +15,11 @@ _START = re.compile(
 )
 _FRAGMENT = re.compile(r"\s*<(?:div|p|table|h[1-6]|ul|span|style|section)\b.*</\w+>", re.I | re.S)
 _STRUCK = "//s | //del | //strike | //*[contains(@style, 'line-through')]"
+_BLOCKS = {
+    *("address", "article", "aside", "center", "dd", "details", "dl", "dt", "fieldset", "figure"),
+    *("footer", "form", "header", "hr", "legend", "main", "nav", "section", "summary"),
+}
+_TYPED = ("text", "number", "date", "email", "tel")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 
 
@@ -27,12 +32,16 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
-    label = re.search(rb"<meta[^>]+charset=[\"']?([\w-]+)", file.data[:4000], re.IGNORECASE)
-    html = decode(file.data, label[1].decode() if label else None)
+    html = decode(file.data, html_charset(file.data))
     found = re.search(r"<title[^>]*>[^<]*</title>", html[:20_000], re.IGNORECASE)
     title = one_line(lxml.html.fromstring(clean(found[0])).text_content()) if found else ""
     text = html_text(html)
     return Document("html", text if title in text else f"{title}\n\n{text}", title)
+
+
+def html_charset(data: bytes) -> str | None:
+    label = re.search(rb"<meta[^>]+charset=[\"']?([\w-]+)", data[:4000], re.IGNORECASE)
+    return label[1].decode() if label else None
 
 
 def html_text(html: str) -> str:
@@ -42,11 +51,7 @@ def html_text(html: str) -> str:
     page = re.sub(r"</(?:html|body)\s*>", "", page, flags=re.IGNORECASE)
     if (tree := lxml.html.etree.fromstring(page.encode() + b"<p>", parser)) is None:
         return ""
-    for element in tree.xpath(_STRUCK):  # an old price must not read as the price
-        if element.text_content().strip():
-            _wrap(element, "[struck out: ", "]")
-    for element in tree.iter("blockquote"):
-        _wrap(element, _OPEN, _CLOSE)
+    _prepare(tree)
     rows, depth = [], 0
     for row in clean(Inscriptis(tree).get_text()).split("\n"):
         depth += row.count(_OPEN)
@@ -54,6 +59,35 @@ def html_text(html: str) -> str:
         rows.append(f"{'>' * depth} {words}".strip() if words else "")
         depth -= row.count(_CLOSE)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(rows)).strip()
+
+
+def _prepare(tree: lxml.html.HtmlElement) -> None:
+    """Put into words what a browser shows by layout, and what would otherwise run together."""
+    for element in tree.xpath(_STRUCK):  # an old price must not read as the price
+        if element.text_content().strip():
+            _wrap(element, "[struck out: ", "]")
+    for element in list(tree.iter("*")):
+        style = element.get("style", "").replace(" ", "").lower()
+        quote = element.tag == "blockquote" and "border:none" not in style  # else a mere indent
+        if quote or (element.tag == "div" and "border-left:" in style and _follows_colon(element)):
+            _wrap(element, _OPEN, _CLOSE)
+        elif element.tag == "sup" and (raised := element.text or "")[:1].isdigit():
+            element.text = {"2": "²", "3": "³"}.get(raised, f"^{clean(raised)}")  # 12⁵⁰ is not 1250
+        elif element.tag in ("td", "th"):
+            element.set("valign", "top")
+        elif element.tag == "select":
+            chosen = element.xpath(".//option[@selected]") or element.xpath(".//option")[:1]
+            element.text = " " + clean(", ".join(each.text_content() for each in chosen)) + " "
+            del element[:]
+        elif element.tag == "input" and element.get("type", "text") in _TYPED:
+            element.tail = clean(f" {element.get('value', '')} {element.tail or ''}")
+        elif element.tag in _BLOCKS:
+            element.tag = "div"
+
+
+def _follows_colon(element: lxml.html.HtmlElement) -> bool:
+    before = element.getprevious()
+    return before is not None and bool(before.text_content().strip().endswith(":"))
 
 
 def _wrap(element: lxml.html.HtmlElement, before: str, after: str) -> None:

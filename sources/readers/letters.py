@@ -8,8 +8,9 @@ from areas.text import one_line
 from sources.readers.contract import QUOTED, SIGNATURE
 from sources.readers.dates import written_date
 
-FORWARD_PREFIX = re.compile(r"\s*(?:\[[^]]*\]\s*)?(?:fwd?|wg|tr|doorst)\s*:", re.IGNORECASE)
-PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|antw|doorst)\s*:\s*)+", re.IGNORECASE)
+_TAGS = r"(?:\s*(?:\[[^]]*\]|ext(?:ernal|ern)?\s*:))*\s*"  # as mail servers and lists add them
+FORWARD_PREFIX = re.compile(rf"{_TAGS}(?:fwd?|wg|tr|doorst)\s*:", re.IGNORECASE)
+PREFIXES = re.compile(rf"^(?:{_TAGS}(?:re|fwd?|aw|wg|tr|antw|doorst)\s*:)+\s*", re.IGNORECASE)
 _FIELDS = {
     "sender": "from van von de expéditeur",
     "date": "date sent datum verzonden verstuurd gesendet envoyé",
@@ -68,7 +69,7 @@ def parse_letter(text: str, subject: str = "", *, is_mail: bool, replies: bool =
     depths = [re.match(r"[> ]*", row)[0].count(">") for row in raw]  # type: ignore[index]
     rows = [row.lstrip("> \t").rstrip() for row in raw]
     kinds, letter = [""] * len(rows), Letter()
-    base, announced, n = 0, False, 0
+    base, announced, introduced, n = 0, False, False, 0
     while n < len(rows):
         headers, length = _header_block(rows, n)
         above = (
@@ -88,15 +89,24 @@ def parse_letter(text: str, subject: str = "", *, is_mail: bool, replies: bool =
             base, announced, is_mail, replies, n = depths[n], False, True, False, n + length
             continue
         elif depths[n] > base and not announced:
-            kinds[n] = QUOTED if is_mail else ""
+            answering = introduced or (is_mail and not _forwards(subject, replies))
+            kinds[n] = QUOTED if answering else ""  # elsewhere ">" may mean "more than"
         elif (headers and (is_mail or _RULE.fullmatch(rows[n - 1]))) or (
             length := _attribution(rows, n)
         ):
-            is_mail, start = True, n - 1 if n and _RULE.fullmatch(rows[n - 1]) else n
+            start = n - 1 if n and _RULE.fullmatch(rows[n - 1]) else n
             after = next((i for i in range(n + length, len(rows)) if raw[i].strip()), n)
             # Where ">" shows what is quoted, there may be answers between and below.
             end = n + length if not headers and depths[after] > base else len(rows)
-            kinds[start:end], n = [QUOTED] * (end - start), end
+            # Prose can sound like an attribution too, but has no address or time of day.
+            if (
+                headers
+                or end < len(rows)
+                or re.search(r"@|\d:\d\d", " ".join(rows[n : n + length]))
+            ):
+                kinds[start:end], n, introduced, is_mail = [QUOTED] * (end - start), end, True, True
+            else:
+                n += 1
             continue
         n += 1
     if is_mail:
@@ -132,12 +142,15 @@ def _header_block(rows: list[str], start: int) -> tuple[dict[str, str], int]:
             found.setdefault(last, field[2])
             if last == "sender":
                 found.setdefault("by", field[1])
+        elif row and last == "other" and offset == length:  # a long list of recipients
+            length += 1
         elif not found or offset > length:  # one wrapped or blank line may come between
             break
         elif last == "sender" and "@" in row:
             found[last] += f" {row}"
-    complete = found.get("sender") and ("title" in found or written_date(found.get("date", "")))
-    return (found, length) if complete else ({}, 0)
+    # A train ticket also has a From, a To and a Date.
+    dated = "@" in found.get("sender", "") and written_date(found.get("date", ""))
+    return (found, length) if found.get("sender") and ("title" in found or dated) else ({}, 0)
 
 
 def _attribution(rows: list[str], n: int) -> int:

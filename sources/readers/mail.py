@@ -19,7 +19,7 @@ from sources.readers import image, signed
 from sources.readers.contract import Document, File, Unreadable
 from sources.readers.dates import written_date
 from sources.readers.decoding import decode, wide_encoding
-from sources.readers.html import html_text
+from sources.readers.html import html_charset, html_text
 from sources.readers.letters import parse_letter
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
@@ -117,7 +117,8 @@ def _body(part: Message, document: Document) -> str:
         if kind == "multipart/alternative" and texts:
             # Plain text comes first and keeps quoting, but may only say "view this as HTML".
             fullest = max(texts, key=len)
-            return fullest if len(texts[0]) < len(fullest) / 3 else texts[0]
+            lacks = set(re.findall(r"\d{2,}", fullest)) - set(re.findall(r"\d{2,}", texts[0]))
+            return fullest if lacks or len(texts[0]) < len(fullest) / 3 else texts[0]
         return "\n\n".join(texts)
     if kind in _SIGNATURES:
         return ""
@@ -130,7 +131,7 @@ def _body(part: Message, document: Document) -> str:
     attached = part.get_content_disposition() == "attachment"
     readable = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
     if readable and not name and not attached and not data.startswith(b"%PDF-"):
-        text = decode(data, part.get_content_charset())
+        text = decode(data, part.get_content_charset() or html_charset(data))
         return html_text(text) if kind == "text/html" else _unflowed(text, part)
     file = File(name or f"attachment{mimetypes.guess_extension(kind) or ''}", data)
     embedded = not attached and ("Content-ID" in part or "Content-Disposition" in part)

@@ -8,8 +8,11 @@ from typing import IO
 from sources.readers import contract
 from sources.readers.contract import Document, File, Unreadable
 
-# "From sender date". A body line that merely starts with "From " has no time of day in it.
-_SEPARATOR = re.compile(rb"From (?:\S* .*\d\d?:\d\d.*|-? ?|\S+@\S+ ?)\r?\n")
+# "From sender date". A body line that merely starts with "From " has no timestamp in it.
+_SEPARATOR = re.compile(
+    rb"From (?:(?=.*\b\d{4}\b)\S* .*\d\d?:\d\d:\d\d.*|\S* +\w{3} \w{3} +\d+ \d+:\d+ .*"
+    rb"|-? ?|\S+@\S+ ?)\r?\n"
+)
 _HEADER = re.compile(rb"[!-9;-~]+:")
 _PIECE = 65_536
 

@@ -186,6 +186,7 @@ def _read_extras(file: File, password: str, document: Document) -> None:
         if reader.is_encrypted:
             reader.decrypt(password)
         document.text += _form_values(reader.get_fields() or {})
+        document.text += _typed_notes(reader)
         embedded = [File(one_line(each.name), each.content) for each in reader.attachment_list]
     except Exception:  # a broken form must not cost the pages
         document.warnings.append("Any form fields or embedded files could not be read.")
@@ -206,6 +207,16 @@ def _read_extras(file: File, password: str, document: Document) -> None:
         document.text += einvoice.invoice_text(invoice)
 
 
+def _typed_notes(reader: pypdf.PdfReader) -> str:
+    return "".join(
+        f"Note on page {number}: {clean(words)}\n"
+        for number, page in enumerate(reader.pages, 1)
+        for note in (each.get_object() for each in page.annotations or [])
+        if isinstance(note, dict) and note.get("/Subtype") in ("/FreeText", "/Text")
+        if isinstance(words := note.get("/Contents"), str) and words.strip()
+    )
+
+
 def _form_values(fields: dict[str, Any]) -> str:
     lines = []
     for name, field in fields.items():
@@ -213,5 +224,7 @@ def _form_values(fields: dict[str, Any]) -> str:
         if isinstance(value, list):
             value = ", ".join(map(str, value))
         if isinstance(value, str) and value.strip() and value != "/Off":
-            lines.append(f"{one_line(name)}: {clean(value.removeprefix('/'))}\n")
+            lines.append(
+                f"{one_line(str(field.get('/TU') or name))}: {clean(value.removeprefix('/'))}\n"
+            )
     return "".join(lines)

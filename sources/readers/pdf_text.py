@@ -74,6 +74,8 @@ def _words(layer: Any, count: int) -> Iterator[tuple[str, int, Box, tuple[float,
                 gap > 0.25 * max(rect.top - rect.bottom, rect.right - rect.left)
                 or letters[-1:] == "\n"
             )
+            smaller = rect.top - rect.bottom < 0.85 * (box[3] - box[1]) and rect.left > box[0]
+            apart |= smaller and (letters[-1:] + letter).isdigit() and rect.bottom > box[1] + 1
         if apart and letters:
             raw.FPDFText_GetCharOrigin(layer, first, x, y)
             turns = round(raw.FPDFText_GetCharAngle(layer, first) / (math.pi / 2)) % 4

@@ -1,5 +1,7 @@
 """Rich text, which is also how Outlook keeps many bodies."""
 
+import re
+
 from striprtf.striprtf import rtf_to_text
 
 from areas.text import clean
@@ -15,6 +17,10 @@ def read(file: File) -> Document:
 
 
 def rtf_text(data: bytes) -> str:
-    text = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
+    rtf = re.sub(r"\{[^{}]*\\deleted\b[^{}]*\}", "", data.decode("cp1252", "replace"))
+    rtf = re.sub(r"\{([^{}]*\\strike\b[^{}]*)\}", r"{[struck out: \1]}", rtf)
+    # The library leaves out what stands in the margins.
+    rtf = re.sub(r"\{\\(?:header[lrf]?|footer[lrf]?|footnote)\b", r"{\\par ", rtf)
+    text = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
     # RTF writes characters beyond the first plane as surrogate pairs.
     return clean(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")).strip()

@@ -35,10 +35,10 @@ def read(file: File) -> Document:
 def _last_day(found: list[tuple[str, ...]]) -> datetime.date | None:
     """The phone's own date format is used, so all the dates together have to settle the order."""
     numbers = [tuple(map(int, each[:3])) for each in found]
-    a, b, c = numbers[-1]
-    if a > 31:
-        return calendar_day(a, b, c)
-    if any(first > 12 for first, _, _ in numbers):
-        return calendar_day(c, b, a)
-    american = any(second > 12 for _, second, _ in numbers) or bool(found[-1][3])
-    return calendar_day(c, a, b) if american else calendar_day(c, b, a)
+    orders = [(2, 1, 0), (2, 0, 1)] if numbers[0][0] <= 31 else [(0, 1, 2)]
+    if found[-1][3].isupper():  # "PM" is American, "pm" British
+        orders.reverse()
+    readings = [[calendar_day(*(n[i] for i in order)) for n in numbers] for order in orders]
+    valid = [list(filter(None, days)) for days in readings if all(days)]
+    # Read the right way round, the days do not go backwards.
+    return min(valid, key=lambda days: days != sorted(days))[-1] if valid else None

@@ -1,4 +1,4 @@
-"""Excel workbooks: a line per row, with values as the sheet shows them."""
+"""Excel workbooks: a line per row, with numbers rounded and labelled as in the sheet."""
 
 import datetime
 import io
@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 import openpyxl
+from lxml import etree
 
 from areas.text import clean, one_line
 from sources.readers import archive
@@ -33,6 +34,12 @@ def read(file: File) -> Document:
     sheets = (name for name in package.namelist() if name.startswith("xl/worksheets/sheet"))
     if any(re.search(rb"</f>(?:<v ?/>|<v></v>)?</c>", package.read(name)) for name in sheets):
         document.warnings.append("Some formulas were saved without their result, and are left out.")
+    for name in (n for n in package.namelist() if re.match(r"xl/comments.*\.xml$", n)):
+        root = etree.fromstring(package.read(name), etree.XMLParser(resolve_entities=False))
+        for comment in root.iter("{*}comment"):
+            lines.append(
+                f"Comment on {comment.get('ref')}: {one_line(''.join(comment.itertext()), 5000)}"
+            )
     document.text = clean("\n".join(lines)).strip()
     return document
 
@@ -41,6 +48,8 @@ def _shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "minutes").removesuffix(" 00:00")
+    if isinstance(value, datetime.timedelta):
+        return "{}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else one_line(str(value), 50_000)
     style = (cell.number_format or "").split(";")[0]
@@ -50,6 +59,11 @@ def _shown(cell: Any) -> str:
         number = number.quantize(Decimal(10) ** -len(places[1]), ROUND_HALF_UP)
     else:
         number = number.normalize()
-    text = f"{number:f}".zfill(len(pattern) if re.fullmatch("0+", pattern) else 0)
-    currency = re.search(r"[€£¥]|(?<!\[)\$|EUR|USD|GBP|CHF", style)
-    return f"{currency[0]} {text}" if currency else text + "%" * ("%" in pattern)
+    digits = pattern.count("0") if re.fullmatch("[0 -]+", pattern) else 0
+    text = f"{number:f}".zfill(digits) + "%" * ("%" in pattern)
+    # A currency or unit, which the format puts before or after the number.
+    unit = re.search(r'\[\$([^]-]+)|"\s*([^"\s][^"]*)"|([€£¥]|(?<!\[)\$)', style)
+    if unit is None or re.search(r"[0#],+(?![0#,])", pattern):  # the latter counts in thousands
+        return text
+    name = one_line(unit[1] or unit[2] or unit[3])
+    return f"{text} {name}" if re.search("[0#]", style[: unit.start()]) else f"{name} {text}"

@@ -317,3 +317,52 @@ def test_no_bytes_crash_a_reader_or_give_text_that_postgres_refuses(number, dama
 @given(damage=DAMAGE)
 def test_nor_do_damaged_outlook_files(public_files, name, damage):
     assert_survives((public_files / name).read_bytes(), damage)
+
+
+@pytest.mark.parametrize(
+    ("data", "wanted"),
+    [
+        (b"<html><section>100</section><dl><dt>200</dt><dd>5</dd></dl>", "100\n200\n5"),
+        (b"<html>12<sup>50</sup> per m<sup>2</sup>", "12^50 per m²"),
+        (b"<html>A <input value=5> <select><option>No<option selected>Yes</select>", "A 5 Yes"),
+        (rb"{\rtf1 {\deleted 500}{\revised 600}}", "600"),
+        (UBL.replace(b"<Note>", b"<Percent>11</Percent><Note>"), "Percent: 11"),
+        (
+            ICS.replace(b"END:VEVENT", b"DUE:\r\nEXDATE;VALUE=DATE:20260324\r\nEND:VEVENT"),
+            "Not on: Tuesday 2026-03-24",
+        ),
+        (ICS.replace(b"Tegels", b"Caf\xc3\r\n \xa9"), "Café, vloer"),
+        ("Subject: a\nContent-Type: text/plain; charset=iso-8859-15\n\nCafé".encode(), "Café"),
+        ("Subject: a\nContent-Type: text/plain; charset=gb2312\n\n瓷磚".encode("gbk"), "瓷磚"),
+    ],
+    ids=range(9),
+)
+def test_values_are_neither_lost_nor_run_together(data, wanted):
+    assert wanted in text_of(data)
+
+
+def test_a_plain_stub_does_not_stand_in_for_the_html_body():
+    message = EmailMessage()
+    message["Subject"] = "Factuur"
+    message.set_content("This message is best viewed online, in a browser.")
+    message.add_alternative(
+        "<p>Please pay invoice F-117 of 1.337,47 within two weeks from now.</p>", "html"
+    )
+    assert "1.337,47" in text_of(message.as_bytes())
+
+
+def test_spaced_letters_raised_cents_and_typed_notes_in_a_pdf():
+    output = io.BytesIO()
+    canvas = Canvas(output)
+    canvas.drawString(50, 700, "INVOICE TOTAL", charSpace=4)
+    canvas.drawString(50, 650, "12", charSpace=0)
+    canvas.setFontSize(7)
+    canvas.drawString(63.4, 653, "50")
+    canvas.freeTextAnnotation("Paid in cash", "/Helv 10 Tf", Rect=(50, 500, 200, 520))
+    canvas.save()
+    assert text_of(output.getvalue()) == "INVOICE TOTAL\n12^50\n\nNote on page 1: Paid in cash"
+
+
+def test_the_order_of_a_chat_settles_day_and_month():
+    chat = "".join(f"{day}/2026, 2:15 PM - Piet: Hoi\n" for day in ("02/03", "11/03", "02/04"))
+    assert str(read(File("", chat.encode())).date) == "2026-04-02"

@@ -97,3 +97,29 @@ def test_a_text_that_is_no_mail_is_not_marked():
 )
 def test_written_dates(text, english, day):
     assert str(written_date(text, english=english)) == day
+
+
+@pytest.mark.parametrize("subject", ["Reis", "Re: Reis"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Uw reis:\nFrom: Amsterdam\nTo: Paris\nDate: 14 April 2026\n\nGraag betalen.",
+        "Op 3 maart schreef de gemeente ons het volgende:\nHet mag.\n\nGraag betalen.",
+    ],
+)
+def test_what_only_resembles_history_is_news(subject, body):
+    document = read(File("", mail(body, subject)))
+    assert (document.sender, document.marks) == ("Piet Voeg <piet@voeg.example>", [])
+
+
+def test_more_than_is_no_quote():
+    assert read(File("", mail("Prijzen:\n> 10 stuks: 4 euro"))).marks == []
+
+
+def test_a_forwarded_reply_keeps_its_history_whatever_the_servers_added():
+    reply = OUTLOOK[0].replace("An: Anna\nBetreff: ", "An: A;\nB;\nC;\nD\nBetreff: [EXTERN] AW: ")
+    older = "Von: Bob <bob@b.example>\nGesendet: 1. Februar 2026\nBetreff: Dak\n\nOud."
+    document = read(
+        File("", mail(f"{reply}\n\nNieuw.\n\n{older}", "EXT: FW: Dak", In_Reply_To="<a@b>"))
+    )
+    assert (document.sender, marked(document, "quoted")) == (JAN, [older])
