@@ -7,6 +7,7 @@ from datetime import timedelta
 from email import policy
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
+from itertools import chain, islice
 from typing import Any
 
 from django.db import transaction
@@ -19,7 +20,7 @@ from sources.intake import batch_for
 from sources.mailbox.connection import connected
 from sources.models import Mailbox, MailFolder
 from sources.readers import contract
-from sources.services import source_add
+from sources.services import BATCH_FROM, source_add
 
 logger = logging.getLogger(__name__)
 INTERVAL = timedelta(minutes=2)
@@ -77,12 +78,11 @@ def _fetch(caller: Caller, client: Any, folder: MailFolder, deadline: float) -> 
     ]
     # "n:*" includes the last message even if its number is below n.
     uids = sorted(uid for uid in client.search(criteria) if uid > folder.last_uid)
-    wanted = list(_wanted(client, uids, folder.senders))
-    if folder.batch is None and (
-        batch := batch_for(caller, folder.area.name, f"Mail in {folder}", len(wanted))
-    ):
-        _advance(folder, batch=batch)
-    for number, (uid, size, label) in enumerate(wanted):
+    wanted = _wanted(client, uids, folder.senders)  # lazily, as a turn may reach only a few
+    first = list(islice(wanted, BATCH_FROM))
+    if folder.batch is None and len(first) == BATCH_FROM:
+        _advance(folder, batch=batch_for(caller, folder.area.name, f"Mail in {folder}", BATCH_FROM))
+    for number, (uid, size, label) in enumerate(chain(first, wanted)):
         if number and time.monotonic() > deadline:
             return False
         _take(caller, client, folder, uid, size, label)
