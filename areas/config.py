@@ -43,7 +43,7 @@ class SectionConfig(_Table):
     heading: Text
     description: Text
     budget: int = Field(1200, gt=0, le=100_000)
-    ledger: Literal["", "amounts"] = ""
+    ledger: Literal["", "amounts", "dates"] = ""
 
 
 class TypeConfig(_Table):
@@ -58,6 +58,8 @@ class TypeConfig(_Table):
         for key, section in sections.items():
             if (other := first.setdefault(section.heading.casefold(), key)) != key:
                 raise ValueError(f"{other} and {key} have the same heading")
+            if section.ledger and (other := first.setdefault(f"\n{section.ledger}", key)) != key:
+                raise ValueError(f"{other} and {key} both show the ledger's {section.ledger}")
         return sections
 
 

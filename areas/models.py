@@ -83,6 +83,9 @@ class Shape(PublicModel):
     def section(self, key: str) -> "Section | None":
         return next((each for each in self.sections.all() if each.key == key), None)
 
+    def ledger_section(self, part: str) -> "Section | None":
+        return next((each for each in self.live_sections() if each.ledger == part), None)
+
     def headings(self) -> str:
         return ", ".join(section.heading for section in self.live_sections())
 
@@ -93,7 +96,7 @@ class Section(PublicModel):
     heading = models.TextField()
     description = models.TextField()
     budget = models.PositiveIntegerField(help_text="In characters.")
-    ledger = models.CharField(blank=True, help_text="“amounts” if money matters go here.")
+    ledger = models.CharField(blank=True, help_text="Shows its “amounts” or its “dates”.")
     position = models.PositiveIntegerField()
     retired = models.BooleanField(default=False)
 

@@ -15,6 +15,7 @@ COMMANDS = {
     "batch": "see what extracting a large import would cost, and decide",
     "read": "print the text found in a file, storing nothing",
     "search": "search notes and sources",
+    "eval": "score the extractor on a folder of labelled documents",
     "token": "create, list or revoke tokens for agents and programs",
     "mcp": "serve MCP over stdio",
     "areas": "load areas.toml and list the areas",
@@ -44,6 +45,9 @@ def main() -> None:
         with _orderly():
             if options.command == "up":
                 _up(options.arguments)
+            elif options.command == "eval":
+                with import_module("brain.runtime.scratch").scratch_home():
+                    _command(options.command, options.arguments)
             else:
                 _command(options.command, options.arguments)
 

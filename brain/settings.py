@@ -118,6 +118,7 @@ INSTALLED_APPS = [
     "areas",
     "sources",
     "brain.notes",
+    "brain.ledger",
     "brain.search",
     "proposals",
     "mcp_tools",

@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("areas.urls")),
     path("", include("sources.urls")),
     path("", include("brain.notes.urls")),
+    path("", include("brain.ledger.urls")),
     path("", include("brain.search.urls")),
     path("", include("proposals.urls")),
     path("", include("mcp_tools.urls")),

@@ -16,7 +16,8 @@ from sources import broker
 from sources.services import source_add
 
 HOW_TO_READ = (
-    "Call brain_read with pending=true: only then does it show line ids and pending lines."
+    "Call brain_read and brain_costs with pending=true: only then do they show ids and what is "
+    "pending."
 )
 
 

@@ -13,6 +13,7 @@ from areas.errors import Invalid
 from areas.models import Scope
 from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from areas.text import as_uuid
+from brain.ledger.api import FactValues
 from proposals import review
 from proposals.models import Kind, Operation, OperationStatus
 from proposals.preview import LinePreview, Preview, previews
@@ -41,6 +42,13 @@ class LineEdit(LineRef):
     remark = serializers.CharField(help_text="For instance, that a later line has overtaken it.")
 
 
+class CheckedValue(Schema):
+    where = serializers.CharField(help_text="A field of the entry, or a line's id.")
+    text = serializers.CharField()
+    doubt = serializers.CharField(help_text="Why it cannot be trusted. Also among the flags.")
+    derived = serializers.CharField(help_text="How it follows from the passages.")
+
+
 class OperationDetail(Schema):
     id = serializers.UUIDField()
     kind = serializers.ChoiceField(Kind.choices)
@@ -60,6 +68,8 @@ class OperationDetail(Schema):
     edits = LineEdit(many=True)
     target = serializers.CharField()
     note_status = serializers.CharField()
+    entry = FactValues(allow_null=True, help_text="What a ledger operation records.")
+    values = CheckedValue(many=True)
     seen = serializers.CharField(help_text="Send it back with accept, to refuse a changed effect.")
 
 
@@ -77,6 +87,11 @@ class Acceptance(Body):
     skip = _ids(help_text="Lines to leave out.")
     over = _ids(help_text="Rival lines that this is to replace.")
     title = serializers.CharField(default="", help_text="For a new note.")
+    entry = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        default=dict,
+        help_text="For a ledger operation: field to new value.",
+    )
     seen = serializers.CharField(default="")
 
 
@@ -121,6 +136,8 @@ def _detail(preview: Preview) -> Any:
         "section": preview.heading,
         "edits": [_edit(line) for line in preview.lines],
         "note_status": content.status,
+        "entry": content.fact,
+        "values": preview.values,
         "seen": preview.seen,
     }
     return OperationDetail(values).data
@@ -174,7 +191,9 @@ class Accept(APIView):
             if len(written) != 1:
                 raise Invalid("text is for an operation with one new line. Use edits instead.")
             texts[written[0].id] = body["text"]
-        amendment = review.Amendment(texts, body["skip"], body["over"], body["title"])
+        amendment = review.Amendment(
+            texts, body["skip"], body["over"], body["title"], body["entry"]
+        )
         return _reply(
             review.operation_accept(caller_of(request), operation, amendment, body["seen"])
         )

@@ -1,6 +1,7 @@
 """From what an extractor sent to checked operations, with passages found and lines named."""
 
-from collections.abc import Sequence
+import datetime
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from areas.text import as_uuid, one_line
@@ -10,8 +11,10 @@ from brain.notes.selectors import note_name
 from proposals import checks
 from proposals.bundle import Bundle
 from proposals.drafts import Draft, Drafts
-from proposals.models import CONTENT, Content, Kind, Operation
+from proposals.entries import fact_build
+from proposals.models import CONTENT, FACT_KINDS, Content, Kind, Operation
 from proposals.schema import OperationInput
+from proposals.values import values_in_fact, values_in_line
 from sources.passages import Passage, nearest_line, passage_find
 
 
@@ -50,12 +53,16 @@ class _Evidence:
         return tuple(dict.fromkeys(found))
 
 
-def operations_build(bundle: Bundle, sent: Sequence[OperationInput], extractor: str) -> list[Built]:
-    """Each operation is checked with those before it applied."""
+def operations_build(
+    bundle: Bundle, sent: Sequence[OperationInput], extractor: str, date: datetime.date | None
+) -> list[Built]:
+    """Each is checked with those before it applied. `date` is the source's, as it was read."""
     drafts = Drafts.for_extractor(bundle.source.area, extractor)
-    built = []
-    for number, each in sorted(enumerate(sent, 1), key=lambda pair: pair[1].kind != "create_note"):
-        operation = _operation(bundle, drafts, each)
+    said_on = bundle.source.date or date or _document_date(sent)
+    built: list[Built] = []
+    for number, each in sorted(enumerate(sent, 1), key=lambda pair: _turn(pair[1])):
+        earlier = {other.number: other.operation for other in built}
+        operation = _operation(bundle, drafts, each, said_on, earlier)
         if _is_twin(drafts, operation):
             continue
         blocked = checks.obstacle(drafts, operation)
@@ -64,6 +71,17 @@ def operations_build(bundle: Bundle, sent: Sequence[OperationInput], extractor: 
         if not blocked:
             drafts.add(operation)
     return built
+
+
+def _turn(sent: OperationInput) -> int:
+    """What can be referred to goes before what refers to it."""
+    first = (Kind.CREATE_NOTE, Kind.RECORD_QUOTE, Kind.RECORD_INVOICE)
+    return first.index(Kind(sent.kind)) if sent.kind in first else len(first)
+
+
+def _document_date(sent: Sequence[OperationInput]) -> datetime.date | None:
+    recording = (each for each in sent if each.kind.startswith("record_") and each.date.strip())
+    return max(filter(None, (each.ledger_values()["date"] for each in recording)), default=None)
 
 
 def problems_text(built: Sequence[Built]) -> str:
@@ -82,7 +100,13 @@ def _is_twin(drafts: Drafts, operation: Operation) -> bool:
     return operation.kind == Kind.CREATE_NOTE and proposed
 
 
-def _operation(bundle: Bundle, drafts: Drafts, sent: OperationInput) -> Operation:
+def _operation(
+    bundle: Bundle,
+    drafts: Drafts,
+    sent: OperationInput,
+    said_on: datetime.date | None,
+    earlier: Mapping[int, Operation],
+) -> Operation:
     prefix = f"{drafts.area.name}/"
     name = note_name(sent.note.strip().removeprefix(prefix))
     draft = drafts.get(name)
@@ -96,6 +120,13 @@ def _operation(bundle: Bundle, drafts: Drafts, sent: OperationInput) -> Operatio
         evidence.flags.append("No passage of the source is cited for this.")
     if not sent.rationale.strip():
         evidence.flags.append("No rationale is given.")
+    target = str(as_uuid(sent.target) or note_name(sent.target.strip().removeprefix(prefix)))
+    fact, values = None, [v for edit in edits for v in values_in_line(bundle, edit, said_on)]
+    if sent.kind in FACT_KINDS:
+        fact, faults = fact_build(bundle, drafts.book(), sent, name, said_on, earlier)
+        values = values_in_fact(bundle, fact, sent, passages, said_on)
+        name, target = fact.note, ""
+        evidence.flags += faults
     content = Content(
         type=sent.type.strip().lower(),
         title=one_line(sent.title),
@@ -103,6 +134,9 @@ def _operation(bundle: Bundle, drafts: Drafts, sent: OperationInput) -> Operatio
         edits=tuple(edits),
         passages=passages,
         missing=tuple(evidence.missing),
+        fact=fact,
+        values=tuple(values),
+        said_on=said_on,
     )
     return Operation(
         source=bundle.source,
@@ -111,7 +145,7 @@ def _operation(bundle: Bundle, drafts: Drafts, sent: OperationInput) -> Operatio
         kind=sent.kind,
         note=name,
         section=key,
-        target=str(as_uuid(sent.target) or note_name(sent.target.strip().removeprefix(prefix))),
+        target=target,
         change=CONTENT.dump_python(content, mode="json"),
         rationale=one_line(sent.rationale, 1000),
         flags=evidence.flags,

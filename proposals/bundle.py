@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from uuid import UUID
 
+from brain.ledger.spelling.amounts import decimal_mark
+from brain.ledger.spelling.days import day_order
+from sources.language import language_of
 from sources.models import Reading, Source
 from sources.passages import Haystack
 from sources.selectors import source_family
@@ -17,13 +21,35 @@ class Slice:
     end: int
 
 
+@dataclass(frozen=True)
+class Habits:
+    """How one text writes its values. Blank where it cannot be told."""
+
+    reading: Reading
+    language: str
+    decimal_mark: str
+    day_order: str
+
+
 class Bundle:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.members = source_family(source)
         self.readings = [reading for m in self.members if (reading := m.latest_reading())]
+        self.texts = [reading.text for reading in self.readings]
         self.unread = [member for member in self.members if not member.read_at]
         self.haystacks = [Haystack(reading) for reading in self.readings]
+
+    @cached_property
+    def habits(self) -> dict[UUID, Habits]:
+        """By reading: an English mail may carry a Dutch quote."""
+        found = {}
+        for reading in self.readings:
+            text = reading.text[:200_000]
+            language = language_of(text)
+            mark, order = decimal_mark(text, language), day_order(text, language)
+            found[reading.id] = Habits(reading, language, mark, order)
+        return found
 
     @cached_property
     def pages(self) -> list[list[Slice]]:

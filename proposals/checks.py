@@ -11,7 +11,9 @@ from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.markdown import join_lines
 from proposals.drafts import Draft, Drafts
-from proposals.models import Kind, Operation
+from proposals.entries import fact_faults, older_text
+from proposals.models import Kind, Operation, Value
+from proposals.values import keys_standing
 
 
 def obstacle(drafts: Drafts, operation: Operation) -> str:
@@ -54,9 +56,51 @@ def _no_note(drafts: Drafts, name: str) -> str:
 
 def faults(drafts: Drafts, operation: Operation) -> list[str]:
     """What is wrong with an operation that has no obstacle."""
-    draft, content = drafts.get(operation.note), operation.content
-    if draft is None:
+    if (draft := drafts.get(operation.note)) is None:
         return []
+    doubted = (value.doubt for value in doubts(drafts, operation))
+    return [*_faults(drafts, draft, operation), *doubted, *_older(drafts, draft, operation)]
+
+
+def doubts(drafts: Drafts, operation: Operation) -> list[Value]:
+    """The values that neither the passages nor the note account for."""
+    doubted = [value for value in operation.content.values if value.doubt]
+    if (draft := drafts.get(operation.note)) and any(value.excusable for value in doubted):
+        # A line that it replaces counts even if this would not be the first to replace it.
+        ancestors = frozenset().union(*(edit.ancestors for edit in operation.content.edits))
+        texts = [e.text for e in (*draft.visible(), *draft.edits) if e.id in ancestors]
+        texts += [draft.title, *(line.text for line in draft.visible())]
+        standing = keys_standing(texts, drafts.book(), draft.name)
+        return [v for v in doubted if not (v.excusable and v.key in standing)]
+    return doubted
+
+
+def _older(drafts: Drafts, draft: Draft, operation: Operation) -> list[str]:
+    """An old email that is imported late must not undo what a newer one said."""
+    content, newer = operation.content, []
+    if content.said_on is None or content.fact or operation.kind == Kind.CREATE_NOTE:
+        return []
+    if not content.edits:
+        same = (o for o in drafts.dated(draft.name) if o.target == operation.target)
+        newer = [o.content.said_on for o in same if o.content.status or o.target]
+    elif any(edit.ancestors for edit in content.edits):
+        dates = drafts.line_dates(draft.name)
+        edits = [lines.completed(edit, draft.edits) for edit in content.edits]
+        gone = (
+            e
+            for edit in edits
+            for f in (lines.displaced, lines.rivals)
+            for e in f(edit, draft.edits)
+        )
+        newer = [dates.get(line.id) for line in gone]
+    latest = max(filter(None, newer), default=content.said_on)
+    return [older_text(content.said_on, latest)] if latest > content.said_on else []
+
+
+def _faults(drafts: Drafts, draft: Draft, operation: Operation) -> list[str]:
+    content = operation.content
+    if content.fact:
+        return fact_faults(drafts, operation)
     if operation.kind == Kind.REPLACE_SECTION:
         edits = [lines.completed(edit, draft.edits) for edit in content.edits]
         return _idle_edits(draft, edits) + _overflow(draft, operation.section, edits)

@@ -1,16 +1,20 @@
 """Notes as they would be with some operations applied. Nothing here is stored."""
 
+import datetime
 from dataclasses import dataclass, field
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q
 
 from areas.models import Area, Shape, Status
+from brain.ledger.book import Book
+from brain.ledger.selectors import book_of
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.models import Note
 from brain.notes.selectors import landed_lines
-from proposals.models import Extractor, Kind, Operation, OperationStatus
+from proposals.models import FACT_KINDS, Extractor, Kind, Operation, OperationStatus
 
 
 @dataclass
@@ -36,6 +40,8 @@ class Drafts:
         self.shapes = {shape.name: shape for shape in area.shapes.prefetch_related("sections")}
         self._operations = operations
         self._loaded: dict[str, Draft | None] = {}
+        self._books: dict[tuple[UUID, ...], Book] = {}
+        self._accepted: dict[str, list[Operation]] = {}
 
     @classmethod
     def for_review(cls, area: Area) -> "Drafts":
@@ -70,6 +76,21 @@ class Drafts:
         self._operations.append(operation)
         self._apply(operation)
 
+    @cached_property
+    def approved(self) -> Book:
+        return book_of(self.area)
+
+    def book(self, *extra: Operation) -> Book:
+        """The ledger with these drafts' operations applied, and the extra ones."""
+        operations = dict.fromkeys((*self._operations, *extra))
+        facts = [o.content.fact for o in operations if o.kind in FACT_KINDS]
+        if not facts:
+            return self.approved
+        if (key := tuple(f.id for f in facts if f)) not in self._books:
+            pending = [fact for fact in facts if fact]
+            self._books[key] = Book([*self.approved.facts, *pending], self.approved.aliases)
+        return self._books[key]
+
     def outlines(self) -> list[Draft]:
         """Every note, approved or pending. Of the approved ones only the heads are loaded."""
         notes = self.area.notes.filter(withdrawn=False).select_related("shape").order_by("title")
@@ -77,6 +98,21 @@ class Drafts:
             Draft(note.name, note.title, self.shapes[note.shape.name], note, note.status)
             for note in notes
         ] + self.proposed()
+
+    def dated(self, name: str) -> list[Operation]:
+        """A note's accepted operations and these drafts', from sources with a known date."""
+        if name not in self._accepted:
+            accepted = Operation.objects.filter(area=self.area, note=name, status="accepted")
+            self._accepted[name] = list(accepted.exclude(kind__in=FACT_KINDS))
+        own = (each for each in self._operations if each.note == name)
+        return [each for each in (*self._accepted[name], *own) if each.change.get("said_on")]
+
+    def line_dates(self, name: str) -> dict[UUID, datetime.date]:
+        return {
+            UUID(edit["id"]): datetime.date.fromisoformat(each.change["said_on"])
+            for each in self.dated(name)
+            for edit in each.change["edits"]
+        }
 
     def proposed(self) -> list[Draft]:
         created = (each.note for each in self._operations if each.kind == Kind.CREATE_NOTE)

@@ -94,7 +94,9 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
             raise Conflict(
                 "Another agent is working on this source. Call brain_inbox for the next."
             )
-        problems = problems_text(operations_build(bundle, extracted.operations, Extractor.AGENT))
+        problems = problems_text(
+            operations_build(bundle, extracted.operations, Extractor.AGENT, extracted.source_date)
+        )
         if not problems or (claim and mine and claim.sent_back):
             return proposal_store(caller, bundle, extracted), problems
         _claim(caller, source, sent_back=True)

@@ -1,6 +1,8 @@
+import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -9,6 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from areas.models import Area, PublicModel, User
+from brain.ledger.facts import Fact, FactKind
 from brain.notes.lines import Edit
 from brain.notes.models import Revision
 from sources.models import Job, Source
@@ -27,6 +30,28 @@ class Kind(models.TextChoices):
     ADD_LINK = "add_link"
     REMOVE_LINK = "remove_link"
     SET_STATUS = "set_status"
+    RECORD_QUOTE = "record_quote"
+    RECORD_INVOICE = "record_invoice"
+    RECORD_PAYMENT = "record_payment"
+    RECORD_CREDIT = "record_credit"
+    ACCEPT_QUOTE = "accept_quote"
+    DECLINE_QUOTE = "decline_quote"
+    CORRECT_ENTRY = "correct_entry"
+    VOID_ENTRY = "void_entry"
+    SET_DATE = "set_date"
+
+
+FACT_KINDS: dict[str, FactKind] = {
+    Kind.RECORD_QUOTE: FactKind.QUOTE,
+    Kind.RECORD_INVOICE: FactKind.INVOICE,
+    Kind.RECORD_PAYMENT: FactKind.PAYMENT,
+    Kind.RECORD_CREDIT: FactKind.CREDIT,
+    Kind.ACCEPT_QUOTE: FactKind.ACCEPT,
+    Kind.DECLINE_QUOTE: FactKind.DECLINE,
+    Kind.CORRECT_ENTRY: FactKind.CORRECT,
+    Kind.VOID_ENTRY: FactKind.VOID,
+    Kind.SET_DATE: FactKind.DATE,
+}
 
 
 class OperationStatus(models.TextChoices):
@@ -34,6 +59,19 @@ class OperationStatus(models.TextChoices):
     ACCEPTED = "accepted"
     REJECTED = "rejected"
     SUPERSEDED = "superseded"  # the rules', once a model has read the source
+
+
+@dataclass(frozen=True)
+class Value:
+    """An amount or date in an operation, and how it stands with the passages."""
+
+    where: str  # a field's name, or a line's id
+    text: str
+    key: str  # the same for every spelling
+    doubt: str = ""  # why it cannot be trusted
+    derived: str = ""  # how it follows, if it is not there as such
+    excusable: bool = False  # the doubt lapses if the value stands in the note already
+    start: int = 0  # in the line
 
 
 @dataclass(frozen=True)
@@ -46,6 +84,9 @@ class Content:
     edits: tuple[Edit, ...] = ()
     passages: tuple[Passage, ...] = ()
     missing: tuple[str, ...] = ()  # passages that the source does not hold
+    fact: Fact | None = None
+    values: tuple[Value, ...] = ()
+    said_on: datetime.date | None = None  # the source's own date, where known
 
     def all_passages(self) -> Iterator[Passage]:
         yield from dict.fromkeys((*self.passages, *(p for e in self.edits for p in e.passages)))
@@ -157,11 +198,19 @@ class Operation(PublicModel):
     def get_absolute_url(self) -> str:
         return f"{reverse('review_source', args=[self.source_id])}?at={self.id}"
 
+    @cached_property
+    def _proposed(self) -> Content:
+        return CONTENT.validate_python(self.change)
+
     @property
     def content(self) -> Content:
-        content = CONTENT.validate_python(self.change)
+        """At the note and section that it points to now."""
+        content = self._proposed
+        here = {"note": self.note, "written": self.written, "pending": self.pending}
         return replace(
-            content, edits=tuple(replace(e, section=self.section) for e in content.edits)
+            content,
+            edits=tuple(replace(e, section=self.section) for e in content.edits),
+            fact=content.fact and replace(content.fact, **here),  # type: ignore[arg-type]
         )
 
     @property

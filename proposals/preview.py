@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from areas.models import Area
@@ -14,8 +14,10 @@ from brain.notes.selectors import standing_revisions
 from proposals import checks
 from proposals.drafts import Draft, Drafts
 from proposals.echoes import echoes
-from proposals.models import Content, Kind, Operation
+from proposals.entry_preview import EntryPreview, Outlook
+from proposals.models import Content, Kind, Operation, Value
 from proposals.selectors import pending_in
+from sources.passages import highlighted
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,26 @@ class LinePreview:
     before: list[Edit]  # the approved lines that it takes out of view
     rivals: list[Edit]
     remark: str = ""
+    values: tuple[Value, ...] = ()
 
     @property
     def diff(self) -> list[tuple[str, str]]:
         gone = [line.text for line in (*self.before, *self.rivals) if line.text]
         return word_diff("\n".join(gone), self.edit.text)
+
+    @property
+    def pieces(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """The diff, with each piece cut at the values in it: "value", or "value doubt"."""
+        spans = [
+            (v.start, v.start + len(v.text), "value doubt" if v.doubt else "value")
+            for v in self.values
+        ]
+        pieces, at = [], 0
+        for mark, text in self.diff:
+            inside = [(max(a - at, 0), max(b - at, 0), name) for a, b, name in spans]
+            pieces.append((mark, highlighted(text, inside if mark != "del" else [])))
+            at += len(text) * (mark != "del")
+        return pieces
 
 
 @dataclass
@@ -43,6 +60,8 @@ class Preview:
     obstacle: str = ""
     flags: list[str] = field(default_factory=list)
     seen: str = ""
+    values: list[Value] = field(default_factory=list)
+    entry: EntryPreview | None = None
 
     @property
     def note_title(self) -> str:
@@ -55,12 +74,15 @@ class Preview:
 
 def previews(operations: Iterable[Operation]) -> list[Preview]:
     drafts, backlog = cache(Drafts.for_review), cache(_backlog)
-    return [
-        _preview(
-            drafts(each.area), each, *(backlog(each.area, each.note) if each.pending else ({}, {}))
-        )
-        for each in operations
-    ]
+    outlook = cache(lambda area: Outlook(drafts(area)))
+    found = []
+    for each in operations:
+        texts = backlog(each.area, each.note) if each.pending and each.section else ({}, {})
+        found.append(preview := _preview(drafts(each.area), each, *texts))
+        if preview.content.fact:
+            preview.entry = outlook(each.area).preview(each, preview.values)
+            preview.flags = list(dict.fromkeys(preview.flags + preview.entry.warnings))
+    return found
 
 
 def seen_digest(drafts: Drafts, operation: Operation) -> str:
@@ -104,6 +126,12 @@ def _preview(
     preview.flags = list(operation.flags)
     landed = draft.edits if draft and operation.pending else []
     preview.lines = [_line(lines.completed(e, landed), landed, pending) for e in content.edits]
+    doubted = checks.doubts(drafts, operation) if operation.pending else []
+    preview.values = [v if v in doubted else replace(v, doubt="") for v in content.values]
+    preview.lines = [
+        replace(line, values=tuple(v for v in preview.values if v.where == str(line.edit.id)))
+        for line in preview.lines
+    ]
     if not operation.pending:
         return preview
     preview.seen = seen_digest(drafts, operation)
@@ -139,7 +167,7 @@ def _line(edit: Edit, landed: list[Edit], pending: dict[str, str]) -> LinePrevie
 
 def _outdated(draft: Draft, operation: Operation) -> list[str]:
     """Of two changes to a status or a link, the one written last stands."""
-    if draft.note is None or operation.kind in (Kind.CREATE_NOTE, Kind.REPLACE_SECTION):
+    if draft.note is None or not (operation.target or operation.kind == Kind.SET_STATUS):
         return []
     later = standing_revisions(draft.note).filter(written__gt=operation.written)
     if operation.kind == Kind.SET_STATUS:

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import re
+from collections.abc import Callable
 from uuid import UUID
 
 from areas.errors import Invalid
@@ -10,7 +11,7 @@ from areas.models import Area, Section
 from areas.text import one_line
 from brain.notes import lines
 from brain.notes.markdown import join_lines
-from brain.notes.models import Citation
+from brain.notes.models import Citation, Revision
 from brain.notes.selectors import CitedLine, SectionText
 from proposals.bundle import Bundle, Slice
 from proposals.drafts import Draft
@@ -90,41 +91,52 @@ def _line_text(text: str) -> str:
     return text if text.startswith(("```", "~~~")) else re.sub(r"(?m)^( *)#", r"\1\\#", text)
 
 
-def approved_sections(sections: list[SectionText], *, passages: bool) -> str:
-    """Each line ends in the numbers of its sources, which are listed at the end."""
-    cited: dict[Source, list[Citation]] = {}
-    parts = []
-    for each in sections:
-        body = join_lines(_with_mark(line, cited) for line in each.lines)
-        retired = " (retired section)" if each.section.retired else ""
-        parts.append(f"## {each.section.heading}{retired}\n{body or '(empty)'}")
-    listed = []
-    for number, (source, citations) in enumerate(cited.items(), 1):
-        listed.append(f"[{number}] {source_label(source)}")
-        if passages:
-            listed += dict.fromkeys(f"    > {one_line(each.text, 600)}" for each in citations)
-    return "\n\n".join(parts + ["## Sources\n" + "\n".join(listed)] * bool(listed))
+class Footnotes:
+    """Numbers the sources of a reply as they are cited, to be listed at its end."""
 
+    def __init__(self) -> None:
+        self._cited: dict[Source, list[Citation]] = {}
 
-def _with_mark(line: CitedLine, cited: dict[Source, list[Citation]]) -> str:
-    def numbers(citations: list[Citation]) -> list[str]:
+    def numbers(self, citations: list[Citation]) -> list[str]:
         for citation in citations:
-            cited.setdefault(citation.source, []).append(citation)
-        return list(dict.fromkeys(str(list(cited).index(each.source) + 1) for each in citations))
+            self._cited.setdefault(citation.source, []).append(citation)
+        order = list(self._cited)
+        return list(dict.fromkeys(str(order.index(each.source) + 1) for each in citations))
 
-    own, revision = numbers(line.citations), line.origin.revision
-    earlier = [number for number in numbers(line.earlier) if number not in own]
-    marks = [", ".join(own)] if own else []
-    if not revision.proposed_by and not own:
-        marks.append(f"typed by {revision.approved_by}")
-    elif line.origin.reworded:
-        marks.append(f"edited by {revision.approved_by}")
-    elif not own:
-        marks.append(f"no passage, approved by {revision.approved_by}")
-    if earlier:
-        marks.append(f"earlier wording {', '.join(earlier)}")
+    def mark(self, own: list[str], revision: Revision, *more: str, reworded: bool) -> str:
+        marks = [", ".join(own)] if own else []
+        if not revision.proposed_by and not own:
+            marks.append(f"typed by {revision.approved_by}")
+        elif reworded:
+            marks.append(f"edited by {revision.approved_by}")
+        elif not own:
+            marks.append(f"no passage, approved by {revision.approved_by}")
+        return f"[{'; '.join([*marks, *more])}]"
+
+    def text(self, *, passages: bool = False) -> str:
+        listed = []
+        for number, (source, citations) in enumerate(self._cited.items(), 1):
+            listed.append(f"[{number}] {source_label(source)}")
+            if passages:
+                listed += dict.fromkeys(f"    > {one_line(each.text, 600)}" for each in citations)
+        return "\n".join(["## Sources", *listed]) if listed else ""
+
+
+def approved_section(section: SectionText, footnotes: Footnotes, ledger: Callable[[], str]) -> str:
+    """Each line ends in the numbers of its sources."""
+    prose = join_lines(_with_mark(line, footnotes) for line in section.lines)
+    body = "\n\n".join(filter(None, [prose, ledger()]))
+    retired = " (retired section)" if section.section.retired else ""
+    return f"## {section.section.heading}{retired}\n{body or '(empty)'}"
+
+
+def _with_mark(line: CitedLine, footnotes: Footnotes) -> str:
+    own = footnotes.numbers(line.citations)
+    earlier = [number for number in footnotes.numbers(line.earlier) if number not in own]
+    more = [f"earlier wording {', '.join(earlier)}"] * bool(earlier)
+    mark = footnotes.mark(own, line.origin.revision, *more, reworded=line.origin.reworded)
     text = _line_text(line.line.text)
-    return text + ("\n" if "\n" in text else " ") + f"[{'; '.join(marks)}]"
+    return text + ("\n" if "\n" in text else " ") + mark
 
 
 def draft_section(draft: Draft, section: Section, dates: dict[UUID, datetime.date]) -> str:

@@ -10,6 +10,9 @@ from areas.access import Caller, area_lock
 from areas.errors import Conflict, Invalid
 from areas.models import Scope
 from areas.text import as_uuid, one_line
+from brain.ledger.facts import Fact
+from brain.ledger.parsing import editable_fields, fact_completed, fields_parse
+from brain.ledger.services import fact_apply
 from brain.notes import lines
 from brain.notes.changes import Change, change_apply, note_is_used, revision_undo
 from brain.notes.lines import Edit
@@ -40,6 +43,7 @@ class Amendment:
     skip: Collection[UUID] = ()  # unticked lines
     over: Collection[UUID] = ()  # rival lines that this is to replace
     title: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)  # of a ledger operation, by field
 
 
 @transaction.atomic
@@ -49,8 +53,8 @@ def operation_accept(
     """With `seen` from the preview, it is refused if the effect is no longer the one shown."""
     operation, amendment = _locked(caller, operation), amendment or Amendment()
     edits, declined = _amended(operation, amendment)
-    title = one_line(amendment.title)
-    if operation.status == ACCEPTED and _same_as_landed(operation, edits, declined, title):
+    title, fact = one_line(amendment.title), _amended_fact(operation, amendment.values)
+    if operation.status == ACCEPTED and _same_as_landed(operation, edits, declined, title, fact):
         if operation.implied:
             _record(caller, operation, ACCEPTED, Verdict.ACCEPTED)
         return operation
@@ -63,9 +67,10 @@ def operation_accept(
     edits = _past_rivals(drafts, operation, edits, amendment.over)
     if operation.kind != Kind.CREATE_NOTE:
         _create_needed_notes(caller, drafts, operation)
-    operation.revision = _apply(caller, drafts, operation, edits, title)
+    operation.revision = _apply(caller, drafts, operation, edits, title, fact)
     operation.declined = declined
     edited = declined or title not in ("", operation.content.title)
+    edited = edited or fact != operation.content.fact
     _record(caller, operation, ACCEPTED, Verdict.EDITED if edited else Verdict.ACCEPTED)
     return operation
 
@@ -195,11 +200,25 @@ def _amended(operation: Operation, amendment: Amendment) -> tuple[list[Edit], di
     return edits, declined
 
 
+def _amended_fact(operation: Operation, values: Mapping[str, str]) -> Fact | None:
+    fact = operation.content.fact
+    allowed = editable_fields(fact) if fact else ()
+    if unknown := sorted(set(values) - set(allowed)):
+        raise Invalid(
+            f"This operation has no {unknown[0]} to edit. It has: {', '.join(allowed) or 'none'}."
+        )
+    return fact and fact_completed(replace(fact, **fields_parse(fact.kind, values)))
+
+
 def _same_as_landed(
-    operation: Operation, edits: list[Edit], declined: dict[str, str], title: str
+    operation: Operation, edits: list[Edit], declined: dict[str, str], title: str, fact: Fact | None
 ) -> bool:
     if operation.revision is None:
         return True
+    if fact:
+        return all(
+            getattr(operation.revision.record, n) == getattr(fact, n) for n in editable_fields(fact)
+        )
     landed = sorted(operation.revision.lines.values_list("text", flat=True))
     same_lines = landed == sorted(edit.text for edit in edits) and declined == operation.declined
     return same_lines and title in ("", operation.revision.title)
@@ -232,7 +251,12 @@ def _create_needed_notes(caller: Caller, drafts: Drafts, operation: Operation) -
 
 
 def _apply(
-    caller: Caller, drafts: Drafts, operation: Operation, edits: list[Edit], title: str
+    caller: Caller,
+    drafts: Drafts,
+    operation: Operation,
+    edits: list[Edit],
+    title: str,
+    fact: Fact | None = None,
 ) -> Revision | None:
     content, area = operation.content, operation.area
     creating = operation.kind == Kind.CREATE_NOTE
@@ -257,6 +281,8 @@ def _apply(
         reason=operation.rationale,
         written=operation.written,
     )
+    if fact:
+        return fact_apply(caller, area, fact, change, reworded=fact != content.fact)
     return change_apply(caller, area, operation.note, change)
 
 

@@ -73,6 +73,7 @@ def _amendment(operation: Operation, form: QueryDict) -> review.Amendment:
         skip=[e.id for e in edits if str(e.id) not in form.getlist("keep")],
         over=[key for value in form.getlist("over") if (key := as_uuid(value))],
         title=form.get("title", ""),
+        values={k.removeprefix("value-"): form.get(k, "") for k in form if k.startswith("value-")},
     )
 
 
@@ -127,6 +128,10 @@ def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:
         "preview": preview,
         "operation": operation,
         "rows": rows,
+        "fields": [
+            (each, form.get(f"value-{each.name}", each.typed) if form else each.typed)
+            for each in (preview.entry.fields if preview.entry else [])
+        ],
         "form": form,
         "error": mine.error if mine else None,
         "landed": revision_diffs(operation.revision) if operation.revision else [],

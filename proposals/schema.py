@@ -1,11 +1,15 @@
 """Operations as an extractor sends them. Claude and connected agents get this same schema."""
 
 import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from areas.errors import Invalid
 from areas.text import clean
+from brain.ledger.facts import ENTRY_KINDS, LABELS
+from brain.ledger.parsing import fields_parse
+from proposals.models import FACT_KINDS
 
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(clean)]
 
@@ -27,6 +31,12 @@ _FIELDS = {
     "add_link": (("target",), ()),
     "remove_link": (("target",), ()),
     "set_status": (("status",), ()),
+    **{f"record_{kind}": ((), (*LABELS, "target")) for kind in ENTRY_KINDS},
+    "accept_quote": (("target",), ()),
+    "decline_quote": (("target",), ()),
+    "correct_entry": (("target",), tuple(LABELS)),
+    "void_entry": (("target",), ()),
+    "set_date": (("subject", "date"), ("target",)),
 }
 
 
@@ -43,9 +53,25 @@ class EditInput(BaseModel):
 
 
 class OperationInput(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    # A strict tool may have 24 optional arguments, and brain_propose has that many.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    kind: Literal["create_note", "replace_section", "add_link", "remove_link", "set_status"]
+    kind: Literal[
+        "create_note",
+        "replace_section",
+        "add_link",
+        "remove_link",
+        "set_status",
+        "record_quote",
+        "record_invoice",
+        "record_payment",
+        "record_credit",
+        "accept_quote",
+        "decline_quote",
+        "correct_entry",
+        "void_entry",
+        "set_date",
+    ]
     note: Text = Field(description="The note's name, such as bathroom.")
     rationale: Text = Field(description="One sentence for the reviewer: why this change.")
     passages: list[Text] = Field(
@@ -61,8 +87,32 @@ class OperationInput(BaseModel):
     replaces: list[Text] = Field(
         [], description="With text: the ids of all the lines that it was written on."
     )
-    target: Text = Field("", description="add_link, remove_link: a note's name or a source's id.")
+    target: Text = Field(
+        "",
+        description="Links: a note's name or a source's id. Ledger: the id or reference of the "
+        "entry that this bills, pays, credits, supersedes, accepts, declines, corrects or voids, "
+        "or #N for operation N of this list. set_date with a period: the subject it counts from.",
+    )
     status: Literal["", "active", "archived"] = Field("", description="set_status: the new status.")
+    party: Text = Field("", description="record_*: the firm or person that is paid.")
+    work: Text = Field("", description="What the price is for. Rival quotes share one work.")
+    reference: Text = Field("", description="The document's number. Payment: that of what it pays.")
+    date: Text = Field(
+        "",
+        description='YYYY-MM-DD, of the document or payment. set_date: or "5 years", or "none".',
+    )
+    due: Text = Field("", description="YYYY-MM-DD: when an invoice must be paid.")
+    iban: Text = Field("", description="The party's account.")
+    currency: Text = Field("", description="Such as EUR. Default: the source's.")
+    net: Text = Field("", description="Without VAT, if printed. Amounts look like 4200.00.")
+    vat: Text = Field("", description='The VAT as printed: an amount, or a rate such as "21%".')
+    gross: Text = Field("", description="With VAT. If it is not printed, give net and vat instead.")
+    subject: Text = Field("", description='set_date: what happens then, such as "bathroom start".')
+
+    def ledger_values(self) -> dict[str, Any]:
+        """Those that were given, parsed."""
+        given = {n: getattr(self, n) for n in (*LABELS, "subject") if getattr(self, n).strip()}
+        return fields_parse(FACT_KINDS[self.kind], given)
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -78,4 +128,23 @@ class OperationInput(BaseModel):
             raise ValueError("put replaces inside the edit that it belongs to")
         if any(not edit.text.strip() and not edit.replaces for edit in self.edits):
             raise ValueError("an edit needs text, or the ids of the lines to remove in replaces")
+        if self.kind in FACT_KINDS:
+            self._fits_the_ledger()
         return self
+
+    def _fits_the_ledger(self) -> None:
+        try:
+            values = self.ledger_values()
+        except Invalid as error:
+            raise ValueError(str(error)) from None
+        if self.kind.startswith("record_"):
+            if "gross" not in values and not {"net", "vat"} <= values.keys():
+                raise ValueError(f"{self.kind} needs gross, or else both net and vat")
+            if "party" not in values and not self.target.strip():
+                raise ValueError(f"{self.kind} needs party")
+        if self.kind == "correct_entry" and not values:
+            raise ValueError("correct_entry needs the fields to change")
+        if self.kind == "set_date" and bool(values["period"]) != bool(self.target.strip()):
+            raise ValueError(
+                "a period needs a target, the subject it counts from; a date takes none"
+            )

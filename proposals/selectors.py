@@ -1,6 +1,3 @@
-import datetime
-from uuid import UUID
-
 from django.db.models import Count, Min, Q, QuerySet
 
 from areas.access import Caller
@@ -57,14 +54,3 @@ def review_queue(caller: Caller, area: str = "") -> QuerySet[Source]:
 
 def model_proposals() -> QuerySet[Proposal]:
     return Proposal.objects.exclude(extractor=Extractor.RULES)
-
-
-def line_dates(area: Area, note: str) -> dict[UUID, datetime.date]:
-    """For each proposed line of a note, the date of the source it came from, where known."""
-    operations = Operation.objects.filter(area=area, note=note).select_related("source", "proposal")
-    return {
-        edit.id: date
-        for each in operations
-        if (date := each.source.date or each.proposal.source_date)
-        for edit in each.content.edits
-    }

@@ -44,7 +44,9 @@ def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Prop
     source = bundle.source
     caller.require(Scope.PROPOSE, source.area)
     area_lock(source.area)
-    built = operations_build(bundle, extracted.operations, extracted.extractor)
+    built = operations_build(
+        bundle, extracted.operations, extracted.extractor, extracted.source_date
+    )
     proposal = source.proposals.create(
         extractor=extracted.extractor,
         proposed_by=extracted.proposed_by,

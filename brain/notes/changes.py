@@ -33,6 +33,9 @@ class Change:
     passages: Sequence[Passage] = ()
     proposed_by: str = ""
     reason: str = ""
+    # For a higher layer that keeps rows of its own with the revision.
+    summary: str = ""
+    store: Callable[[Revision], None] | None = None
     # Of two changes to one field the one written last wins, whichever is approved first.
     written: int = field(default_factory=lines.stamp)
 
@@ -53,6 +56,7 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
         proposed_by=change.proposed_by,
         written=change.written,
         reason=change.reason,
+        summary=change.summary,
         creates=change.create is not None,
         title=change.title,
         role=change.role or (change.create.role if change.create else ""),
@@ -67,6 +71,8 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
     _cite(revision, None, change.passages)
     for line, edit in zip(new, edits, strict=True):
         _cite(revision, line, edit.passages)
+    if change.store:
+        change.store(revision)
     _settle(note, revision)
     return revision
 

@@ -29,6 +29,8 @@ def revision_diffs(revision: Revision) -> list[tuple[str, list[tuple[str, str]]]
 def _facts(caller: Caller, revision: Revision) -> list[str]:
     if revision.undoes:
         return [f"Undid revision {revision.undoes.number}"]
+    if revision.summary:
+        return [revision.summary]
     if revision.creates:
         return [f"Created as “{revision.title}”"]
     facts = [

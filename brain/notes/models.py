@@ -42,6 +42,7 @@ class Revision(PublicModel):
     created_at = models.DateTimeField(default=timezone.now)
     written = models.BigIntegerField(help_text="When it was proposed or typed, in microseconds.")
     reason = models.TextField(blank=True)
+    summary = models.TextField(blank=True, help_text="What it did in the ledger.")
     undoes = models.OneToOneField(
         "self", models.PROTECT, null=True, blank=True, related_name="undone_by"
     )

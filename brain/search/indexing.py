@@ -12,6 +12,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from areas.models import Area
+from brain.ledger.selectors import book_of
+from brain.ledger.timeline import subjects_of
 from brain.notes.markdown import join_lines
 from brain.notes.models import Note
 from brain.search.chunking import chunk_texts
@@ -40,6 +42,7 @@ def index_note(note: Note) -> None:
         wanted += [
             (section.key, context, piece) for piece in chunk_texts(text.replace("\n", "\n\n"))
         ]
+    wanted += _ledger_pieces(note)
     have = {(c.section, c.context, c.text): c.id for c in note.chunks.all()}
     _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
@@ -50,6 +53,20 @@ def index_note(note: Note) -> None:
         if (key, context, text) not in have
     ]
     _add(note.area, new)
+
+
+def _ledger_pieces(note: Note) -> Iterator[tuple[str, str, str]]:
+    """Without totals or states, which a change to another note could make untrue."""
+    book = book_of(note.area)
+    entries = [entry.fact for entry in book.live if entry.fact.note == note.name]
+    texts = {
+        "amounts": [", ".join(filter(None, [str(fact), fact.work])) for fact in entries],
+        "dates": [str(subject.current) for subject in subjects_of(book, note.name)],
+    }
+    for part, rows in texts.items():
+        section = note.shape.ledger_section(part)
+        context = f"{note.title}, {section.heading if section else part}"
+        yield from ((section.key if section else "", context, row) for row in rows)
 
 
 def index_reading(reading: Reading) -> None:

@@ -15,6 +15,7 @@ from proposals import prompt, rendering, tools
 from proposals.building import operations_build, problems_text
 from proposals.bundle import Bundle
 from proposals.extractors.claude_api import ask
+from proposals.ledger_tools import brain_costs
 from proposals.models import Extractor, Run
 from proposals.propose_tool import brain_propose
 from proposals.schema import day
@@ -32,6 +33,7 @@ READ_TOOLS = {
         Tool(tools.brain_search),
         Tool(tools.brain_list, pending=True),
         Tool(tools.brain_read, pending=True, passages=False),
+        Tool(brain_costs, pending=True),
         READ_SOURCE,
     )
 }
@@ -204,7 +206,7 @@ class _Conversation:
         }
         self.notes["proposed_at"] = len(self.messages)
         problems = problems_text(
-            operations_build(self.bundle, sent["operations"], Extractor.CLAUDE)
+            operations_build(self.bundle, sent["operations"], Extractor.CLAUDE, day(sent["date"]))
         )
         if unread := self._unread_pages():
             problems += f"\n- You have not read page {unread} of the source. Use brain_read_source."

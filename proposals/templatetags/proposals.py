@@ -5,10 +5,12 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.utils.html import format_html
 
 from areas.access import Caller
-from brain.notes.models import Note
-from proposals.models import Extractor, OperationStatus, Run
+from areas.models import Area
+from brain.notes.models import Note, Revision
+from proposals.models import FACT_KINDS, Extractor, Operation, OperationStatus, Run
 from proposals.selectors import operation_list, pending_in
 from proposals.spending import estimates, spent_today
 from sources.jobs import EXTRACT
@@ -82,3 +84,17 @@ def _calls(run: Run) -> list[str]:
 def note_pending(note: Note) -> dict[str, Any]:
     pending = pending_in(note.area).filter(note=note.name)
     return {"count": pending.count(), "first": pending.first()}
+
+
+@register.inclusion_tag("proposals/_of_ledger.html")
+def ledger_pending(area: Area, note: str) -> dict[str, Any]:
+    pending = pending_in(area).filter(kind__in=FACT_KINDS)
+    pending = pending.filter(note=note) if note else pending
+    return {"count": pending.count(), "first": pending.first()}
+
+
+@register.simple_tag
+def review_link(revision: Revision) -> str:
+    operation = Operation.objects.filter(revision=revision).first()
+    link = '<a class="button" href="{}">See in review</a>'
+    return format_html(link, operation.get_absolute_url()) if operation else ""

@@ -5,7 +5,7 @@ import re
 
 from areas.text import fold
 
-_MONTHS = (
+MONTHS = (
     "january januari januar janvier janner",
     "february februari februar fevrier",
     "march maart mrt marz mrz mars",
@@ -31,7 +31,7 @@ def written_date(text: str, *, english: bool = False) -> datetime.date | None:
     """None for 03/04/2026 in English, unless an AM or PM shows it to be American."""
     text = " ".join(fold(text).split())
     for match in (match for pattern in _NAMED for match in pattern.finditer(text)):
-        for month, names in enumerate(_MONTHS, 1):
+        for month, names in enumerate(MONTHS, 1):
             if any(name.startswith(match["month"]) for name in names.split()):
                 return calendar_day(int(match["year"]), month, int(match["day"]))
     if iso := re.search(r"\b(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)", text):

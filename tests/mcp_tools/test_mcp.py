@@ -48,10 +48,11 @@ def test_the_definitions_are_small_flat_and_annotated(agent, agent_for):
     assert not re.search(r"\$ref|\$defs|anyOf", text)
     assert {tool.name: tool.annotations.readOnlyHint for tool in tools} == {
         **dict.fromkeys(["brain_search", "brain_list", "brain_read", "brain_read_source"], True),
+        **dict.fromkeys(["brain_costs", "brain_timeline"], True),
         **dict.fromkeys(["brain_add_source", "brain_inbox", "brain_propose"], False),
     }
     assert prompt.INSTRUCTIONS in asked
-    assert len(agent_for("read").session(look)[1]) == 4
+    assert len(agent_for("read").session(look)[1]) == 6
 
 
 def test_an_agent_extracts_and_nothing_shows_until_it_is_accepted(agent, owner, bathroom):
@@ -74,7 +75,7 @@ def test_an_agent_extracts_and_nothing_shows_until_it_is_accepted(agent, owner, 
 
     before = agent.call("brain_read", area="house", name="bathroom")
     assert "12 March" not in before + agent.call("brain_search", query="March", kind="note")
-    assert "awaiting review, not shown: 1" in before
+    assert "awaiting review: 1" in before
     assert "pending, from a source of 2026-02-17] - Starts" in agent.call(
         "brain_read", area="house", name="bathroom", pending=True
     )

@@ -118,12 +118,12 @@ def test_a_whole_text_leaves_alone_what_it_was_not_written_on(owner, bathroom):
 def test_a_rejected_value_that_returns_reworded_is_flagged(owner, bathroom, rejected, later, flag):
     [first] = propose(owner, section(rejected))
     [second] = propose(owner, section(edit(later, line_id(owner, rejected))))
-    assert flags(second) == ""
+    assert "Repeats" not in flags(second)
     operation_reject(owner, first)
     assert (
         flag in flags(second).partition("Repeats what you turned down")[2]
         if flag
-        else not flags(second)
+        else "Repeats" not in flags(second)
     )
 
 

@@ -85,7 +85,7 @@ def test_a_models_proposal_replaces_the_rules_pending_operations(owner):
         owner, creation("roof"), section("- Starts 12 March.", note="roof"), source=first[0].source
     )
     own = [("create_note", "roof"), ("replace_section", "roof")]
-    assert pending() == [("create_note", "dakgoot"), ("replace_section", "dakgoot"), *own]
+    assert pending() == [("create_note", "dakgoot"), ("set_date", "dakgoot"), *own]
     propose(owner, source=second[0].source)
     assert pending() == own
     second[0].source.refresh_from_db()

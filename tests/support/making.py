@@ -13,6 +13,7 @@ from brain.notes.selectors import note_sections
 from proposals.bundle import Bundle
 from proposals.drafts import Drafts
 from proposals.models import Extractor
+from proposals.preview import previews
 from proposals.schema import OperationInput
 from proposals.services import Extracted, proposal_store
 from sources import jobs
@@ -124,3 +125,20 @@ def zipped(members):
 def mailbox_of(messages):
     separator = b"From piet@voeg.example Tue Mar  3 10:00:00 2026\n"
     return b"".join(separator + each.replace(b"\nFrom ", b"\n>From ") + b"\n" for each in messages)
+
+
+def recorded(caller, kind, text, *, source_date=None, note="bathroom", **fields):
+    """One pending ledger operation, from a source of its own that says `text`."""
+    sent = operation(kind, note, **{"passages": [text], **fields})
+    content = f"Bericht {Source.objects.count()}\n{text}"
+    [stored] = propose(caller, sent, source=read_source(caller, content, date=source_date))
+    return stored
+
+
+def fact_id(stored):
+    return short_id(stored.content.fact.id)
+
+
+def flags_of(stored):
+    stored.refresh_from_db()
+    return " ".join(previews([stored])[0].flags)

@@ -1,20 +1,17 @@
-"""The extractor that needs no language model: one cited line saying what arrived."""
+"""One cited line saying what arrived, for a source that holds nothing for the ledger."""
 
 import re
 from pathlib import PurePath
 
-from areas.access import Caller
 from areas.models import Section, Shape
 from areas.text import fold, one_line
 from brain.notes.markdown import escape
 from brain.notes.selectors import note_name
 from proposals.bundle import Bundle
-from proposals.drafts import Drafts
-from proposals.extractors.matching import MONEY, best_note
-from proposals.models import Extractor
+from proposals.drafts import Draft, Drafts
+from proposals.extractors.rules.matching import MONEY
 from proposals.schema import EditInput, OperationInput
-from proposals.services import Extracted
-from sources.models import Job, Source
+from sources.models import Source
 from sources.passages import passage_find
 from sources.readers.letters import PREFIXES
 
@@ -27,48 +24,46 @@ _KINDS = {
 }
 
 
-def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
+def operations_for(
+    drafts: Drafts, bundle: Bundle, draft: Draft | None, why: str
+) -> list[OperationInput]:
     source = bundle.source
-    if bundle.readings[0].meta.get("bulk"):
-        return _result([], "Its headers mark this as bulk mail, such as a newsletter.")
     if not (passage := _headline(bundle)):
-        return _result([], "It holds too little text to cite.")
-    drafts = Drafts.for_extractor(source.area, Extractor.RULES)
+        return []
     topic = PREFIXES.sub("", source.title) or PurePath(source.filename).stem or passage
-    draft, why = best_note(drafts, bundle)
-    name = draft.name if draft else note_name(one_line(topic, 50)) or f"note-{source.id.hex[:8]}"
-    draft = draft or drafts.get(name)
+    name, creation = home(drafts, bundle, draft, topic, passage)
+    draft = drafts.get(name)
     shape = draft.shape if draft else source.area.live_shapes()[0]
-    operations = []
-    if draft is None:
-        operations.append(
-            OperationInput(
-                kind="create_note",
-                note=name,
-                type=shape.name,
-                title=one_line(topic, 80),
-                rationale="No note matches this source.",
-                passages=[passage],
-            )
-        )
     line = _line(source, passage)
     if alike := draft and sum(existing.text.startswith(line) for existing in draft.visible()):
         line += f" ({alike + 1})"  # a second mail that day, under the same subject
-    operations.append(
-        OperationInput(
-            kind="replace_section",
-            note=name,
-            section=_section(shape, passage).heading,
-            edits=[EditInput(text=line)],
-            rationale=why or "Records that this source arrived.",
-            passages=[passage],
-        )
+    change = OperationInput(
+        kind="replace_section",
+        note=name,
+        section=_section(shape, passage).heading,
+        edits=[EditInput(text=line)],
+        rationale=why or "Records that this source arrived.",
+        passages=[passage],
     )
-    return _result(operations)
+    return [creation, change] if creation else [change]
 
 
-def _result(operations: list[OperationInput], summary: str = "") -> Extracted:
-    return Extracted(Extractor.RULES, "rules", operations, summary)
+def home(
+    drafts: Drafts, bundle: Bundle, draft: Draft | None, topic: str, passage: str
+) -> tuple[str, OperationInput | None]:
+    """The name of the note, and the operation that creates it if there is none."""
+    source = bundle.source
+    name = draft.name if draft else note_name(one_line(topic, 50)) or f"note-{source.id.hex[:8]}"
+    if drafts.get(name):
+        return name, None
+    return name, OperationInput(
+        kind="create_note",
+        note=name,
+        type=source.area.live_shapes()[0].name,
+        title=one_line(topic, 80),
+        rationale="No note matches this source.",
+        passages=[passage],
+    )
 
 
 def _headline(bundle: Bundle) -> str:

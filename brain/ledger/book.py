@@ -1,0 +1,265 @@
+"""From a set of facts to entries, works and totals.
+
+Everything is resolved here, on reading, so the result does not depend on the order of review.
+"""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass, field, replace
+from decimal import Decimal
+
+from brain.ledger.facts import ENTRY_KINDS, TARGETS, Fact, FactKind
+from brain.ledger.spelling.amounts import packed
+from brain.ledger.spelling.names import name_key, name_keys
+
+ZERO = Decimal("0.00")
+OPEN, ACCEPTED, DECLINED = "open", "accepted", "declined"
+NOT_CHOSEN, SUPERSEDED, VOID = "not chosen", "superseded", "void"
+
+
+@dataclass(eq=False)
+class Entry:
+    fact: Fact  # with its corrections applied
+    history: list[Fact]  # itself as recorded, then what was said about it, oldest first
+    party_key: str = ""
+    target: "Entry | None" = None
+    work: "Work" = field(init=False)
+    status: str = ""  # void, or the state of a quote
+    verdict: Fact | None = None
+    left: Decimal = ZERO  # of an invoice: still to pay
+
+    @property
+    def gross(self) -> Decimal:
+        return self.fact.gross or ZERO
+
+    @property
+    def order(self) -> tuple[datetime.date, int]:
+        return self.fact.date or self.fact.order[0], self.fact.written
+
+    def setter(self, name: str) -> Fact:
+        """The fact that a field has its value from."""
+        return next((f for f in reversed(self.history) if name in f.sets), self.history[0])
+
+
+@dataclass
+class Totals:
+    agreed: Decimal = ZERO
+    invoiced: Decimal = ZERO
+    paid: Decimal = ZERO
+    over_quote: Decimal = ZERO
+
+    @property
+    def outstanding(self) -> Decimal:
+        return self.invoiced - self.paid
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+@dataclass(eq=False)
+class Work:
+    name: str
+    note: str
+    entries: list[Entry] = field(default_factory=list)  # by date, without the void ones
+
+    def of_kind(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.fact.kind == kind]
+
+    @property
+    def totals(self) -> dict[str, Totals]:
+        totals = _sums(self.entries)
+        for currency in {e.fact.currency for e in self.entries if e.status == ACCEPTED}:
+            each = totals[currency]
+            each.over_quote = max(each.invoiced - each.agreed, ZERO)
+        return totals
+
+
+class Book:
+    def __init__(self, facts: Iterable[Fact], aliases: Mapping[str, str] | None = None) -> None:
+        self.facts = sorted(facts, key=lambda fact: fact.order)
+        self.aliases = aliases or {}
+        self.by_id = {f.id: Entry(f, [f]) for f in self.facts if f.kind in ENTRY_KINDS}
+        self.strays: list[Fact] = []  # verdicts and corrections that find no entry
+        self._index()
+        self._amend(FactKind.CORRECT, FactKind.VOID)
+        self._index()
+        self._amend(FactKind.ACCEPT, FactKind.DECLINE)
+        self.entries = sorted(self.by_id.values(), key=lambda entry: entry.order)
+        self.live = [entry for entry in self.entries if entry.status != VOID]
+        for entry in self.entries:
+            entry.target = self._target_of(entry)
+        self.works = self._works()
+        for work in self.works:
+            _settle_quotes(work.of_kind(FactKind.QUOTE))
+            _settle_invoices(work)
+
+    def totals(self, note: str = "") -> dict[str, Totals]:
+        """By currency. What a work is over its quote counts with the note of that quote."""
+        totals = _sums(entry for entry in self.live if note in ("", entry.fact.note))
+        for work in (work for work in self.works if note in ("", work.note)):
+            for currency, each in work.totals.items():
+                if each.over_quote:
+                    totals.setdefault(currency, Totals()).over_quote += each.over_quote
+        return totals
+
+    def works_in(self, note: str = "") -> list[Work]:
+        return [w for w in self.works if any(note in ("", e.fact.note) for e in w.entries)]
+
+    def to_pay(self, note: str = "") -> list[Entry]:
+        unpaid = (entry for entry in self.live if entry.left and note in ("", entry.fact.note))
+        return sorted(unpaid, key=lambda entry: entry.fact.due or datetime.date.max)
+
+    def referenced(self, fact: Fact, reference: str) -> list[Entry]:
+        """The entries that a fact could mean by this reference, within the likeliest kind."""
+        party = self._parties.get(fact.party, "")
+        named = [e for e in self._references.get(packed(reference), []) if e.fact.id != fact.id]
+        for kind in TARGETS[fact.kind]:
+            found = [e for e in named if e.fact.kind == kind and e.status != VOID]
+            # Short numbers are the same by chance. A long one outweighs a trading name.
+            same = [e for e in found if party in ("", e.party_key)]
+            if same or (found and len(packed(reference)) >= 7):
+                return same or found
+        return []
+
+    def pointed_at(self, fact: Fact) -> Entry | None:
+        named = self.by_id.get(fact.target) if fact.target else None
+        if named and named.status != VOID:
+            return named
+        found = self.referenced(fact, fact.target_reference)
+        if fact.target:
+            found = [entry for entry in found if entry.history[0].gross == fact.target_gross]
+            if fact.kind == FactKind.VOID:  # voiding one copy must never reach the other
+                found = []
+        elif len(found) > 1 and fact.kind != FactKind.CORRECT:
+            # Versions of one quote: the latest that there was at the time.
+            day = fact.date or fact.order[0]
+            found = sorted((e for e in found if e.order[0] <= day), key=lambda e: e.order)
+            if len({e.party_key for e in found}) == 1 and len({e.order[0] for e in found[-2:]}) > 1:
+                found = found[-1:]
+        return found[0] if len(found) == 1 else named
+
+    def _index(self) -> None:
+        names = {fact.party for fact in self.facts if fact.party}
+        self._parties = name_keys(names, self.aliases, shortened=True)
+        self._references: dict[str, list[Entry]] = defaultdict(list)
+        self._by_party: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.by_id.values():
+            entry.party_key = self._parties.get(entry.fact.party, "")
+            self._by_party[entry.party_key].append(entry)
+            if reference := packed(entry.fact.reference):
+                self._references[reference].append(entry)
+
+    def _amend(self, *kinds: str) -> None:
+        for fact in (fact for fact in self.facts if fact.kind in kinds):
+            if not (entry := self.pointed_at(fact)):
+                self.strays.append(fact)
+                continue
+            entry.history.append(fact)
+            if fact.kind == FactKind.VOID:
+                entry.status = VOID
+            elif fact.kind == FactKind.CORRECT:
+                entry.fact = replace(entry.fact, **{f: getattr(fact, f) for f in fact.sets})
+                if "refers_to" in fact.sets:
+                    entry.fact = replace(entry.fact, target=fact.refers_to, target_reference="")
+            else:
+                entry.verdict = fact
+
+    def _target_of(self, entry: Entry) -> Entry | None:
+        fact = entry.fact
+        if fact.target or fact.target_reference:
+            return self.pointed_at(fact)
+        if fact.kind != FactKind.PAYMENT:
+            return None
+        # A payment's reference is that of what it pays. Failing that, its amount may tell.
+        found = self.referenced(fact, fact.reference) or [
+            other
+            for other in self._by_party[entry.party_key]
+            if other.fact.kind == FactKind.INVOICE and other.status != VOID
+            if not (fact.reference and other.fact.reference)
+            if (other.gross, other.fact.currency) == (entry.gross, fact.currency)
+        ]
+        found = [other for other in found if other.gross == entry.gross] or found
+        return found[0] if len(found) == 1 else None
+
+    def _works(self) -> list[Work]:
+        keys = name_keys({e.fact.work for e in self.entries if e.fact.work}, self.aliases)
+        groups: dict[object, list[Entry]] = defaultdict(list)
+        roots = {entry: _root(entry) for entry in self.entries}
+        for entry, root in roots.items():
+            # Without a work it is its own. Versions and copies of one document stay together.
+            own = (root.party_key, packed(root.fact.reference) or root.fact.id)
+            groups[root.fact.note, keys.get(root.fact.work) or own].append(entry)
+        works = []
+        for entries in groups.values():
+            first = roots[entries[0]].fact
+            spellings = Counter(roots[entry].fact.work for entry in entries)
+            aliased = {name_key(variant) for variant in self.aliases}
+            name = max(spellings, key=lambda each: (name_key(each) not in aliased, spellings[each]))
+            work = Work(name or f"{first.party} {first.reference}".strip(), first.note)
+            work.entries = [entry for entry in entries if entry.status != VOID]
+            for entry in entries:
+                entry.work = work
+            works += [work] * bool(work.entries)
+        return works
+
+
+def _root(entry: Entry) -> Entry:
+    """A document has the work of what it refers to."""
+    chain = [entry]
+    while (target := chain[-1].target) and target not in chain:
+        chain.append(target)
+    if target:  # a circle, which corrections by hand can make
+        return min(chain[chain.index(target) :], key=lambda each: each.order)
+    return chain[-1]
+
+
+def _sums(entries: Iterable[Entry]) -> dict[str, Totals]:
+    totals: dict[str, Totals] = {}
+    for entry in entries:
+        each, kind = totals.setdefault(entry.fact.currency, Totals()), entry.fact.kind
+        if entry.status == ACCEPTED:
+            each.agreed += entry.gross
+        elif kind == FactKind.PAYMENT:
+            each.paid += entry.gross
+        elif kind != FactKind.QUOTE:
+            each.invoiced += entry.gross if kind == FactKind.INVOICE else -entry.gross
+    return dict(sorted(totals.items()))
+
+
+def _settle_quotes(quotes: list[Entry]) -> None:
+    for quote in quotes:
+        if any(_supersedes(other, quote) for other in quotes):
+            quote.status = SUPERSEDED
+        elif quote.verdict:
+            quote.status = ACCEPTED if quote.verdict.kind == FactKind.ACCEPT else DECLINED
+    accepted = [quote for quote in quotes if quote.status == ACCEPTED]
+    chosen = max(accepted, key=lambda quote: (quote.verdict or quote.fact).order, default=None)
+    for quote in (quote for quote in quotes if quote.status in ("", ACCEPTED)):
+        # A second accepted quote of the chosen party is for extra work. Another party's lost.
+        if not (chosen and quote.status and quote.party_key == chosen.party_key):
+            quote.status = NOT_CHOSEN if chosen else OPEN
+
+
+def _supersedes(new: Entry, old: Entry) -> bool:
+    if new.target is old or old.target is new:
+        return new.target is old and (old.target is not new or new.order > old.order)
+    number = packed(old.fact.reference)
+    same = number and (new.party_key, packed(new.fact.reference)) == (old.party_key, number)
+    return bool(same) and new.gross != old.gross and new.order[0] > old.order[0]
+
+
+def _settle_invoices(work: Work) -> None:
+    """Money goes to the invoice that it names, and the rest to that party's oldest."""
+    invoices = work.of_kind(FactKind.INVOICE)
+    for invoice in invoices:
+        invoice.left = invoice.gross
+    spare = {e: e.gross for e in work.entries if e.fact.kind in (FactKind.PAYMENT, FactKind.CREDIT)}
+    for named_only in (True, False):
+        for entry in (entry for entry in spare if spare[entry]):
+            party = (entry.target or entry).party_key
+            for invoice in invoices:
+                fits = entry.target is invoice if named_only else invoice.party_key == party
+                if fits and invoice.fact.currency == entry.fact.currency:
+                    used = min(spare[entry], invoice.left)
+                    invoice.left, spare[entry] = invoice.left - used, spare[entry] - used

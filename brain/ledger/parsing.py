@@ -1,0 +1,128 @@
+"""Values as an agent, a form or a REST body gives them, turned into a fact's fields."""
+
+import datetime
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from areas.errors import Invalid
+from areas.text import one_line
+from brain.ledger.facts import ENTRY_KINDS, LABELS, Fact, FactKind
+from brain.ledger.spelling.amounts import amount_typed, cents, currencies_in, packed, rates_in
+from brain.ledger.spelling.days import periods_in
+
+NO_DATE = "none"
+
+
+def editable_fields(fact: Fact) -> tuple[str, ...]:
+    if fact.kind in ENTRY_KINDS:
+        return tuple(
+            name for name in LABELS if name != "due" or fact.kind == FactKind.INVOICE or fact.due
+        )
+    return ("subject", "date") if fact.kind == FactKind.DATE else fact.sets
+
+
+def field_text(fact: Fact, name: str) -> str:
+    """As `fields_parse` reads it back."""
+    if fact.kind == FactKind.DATE and name == "date":
+        return fact.period or str(fact.date or NO_DATE)
+    value = getattr(fact, name)
+    return "" if value is None else str(value)
+
+
+def fields_parse(kind: str, given: Mapping[str, str]) -> dict[str, Any]:
+    """A blank value clears its field. VAT may be a rate. Raises `Invalid`."""
+    texts = {name: one_line(text, 200) for name, text in given.items()}
+    rate = next(iter(rates_in(texts.get("vat", ""))), None)
+    if kind == FactKind.DATE and (periods := periods_in(texts.get("date", ""))):
+        texts |= {"date": "", "period": str(periods[0][1])}
+    elif kind == FactKind.DATE and "date" in texts:
+        texts["period"] = ""
+    values: dict[str, Any] = {}
+    for name, text in texts.items():
+        try:
+            values[name] = None if name == "vat" and rate is not None else _value(name, text)
+        except ValueError as error:
+            raise Invalid(f"{name}: {error}") from None
+    for name in {"net", "vat", "gross"} & values.keys():
+        if values[name] is not None and values[name] < 0:
+            if kind != FactKind.CREDIT:
+                raise Invalid(f"{name}: amounts are positive. Money that comes back is a credit")
+            values[name] = -values[name]
+    if rate is not None:
+        values["vat"] = _vat_at(rate, values.get("net"), values.get("gross"))
+    return values
+
+
+def _vat_at(rate: Decimal, net: Decimal | None, gross: Decimal | None) -> Decimal:
+    if net is None and gross is None:
+        raise Invalid("vat: a rate needs net or gross beside it")
+    if net is None:
+        return cents((gross or 0) * rate / (100 + rate))
+    vat = cents(net * rate / 100)
+    # Firms round per line, so the printed total may be a few cents off.
+    return gross - net if gross is not None and abs(gross - net - vat) <= Decimal("0.03") else vat
+
+
+def _value(name: str, text: str) -> Any:
+    if name in ("net", "vat", "gross"):
+        return amount_typed(text) if text else None
+    if name in ("date", "due"):
+        return _day(text) if text.lower() not in ("", NO_DATE) else None
+    if name == "iban":
+        if text and not re.fullmatch(r"[A-Z]{2}\d\d[A-Z0-9]{8,30}", packed(text)):
+            raise ValueError(f"“{text}” is not an IBAN")
+        return packed(text)
+    if name == "currency" and text:
+        code = next(iter(currencies_in(text)), text.upper())
+        if not re.fullmatch("[A-Z]{3}", code):
+            raise ValueError(f"“{text}” is not a currency. Use its code, such as EUR")
+        return code
+    return text
+
+
+def _day(text: str) -> datetime.date:
+    try:
+        day = datetime.date.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"“{text}” is not a date. Write it as YYYY-MM-DD") from None
+    if not 1900 <= day.year <= 2200:
+        raise ValueError(f"the year {day.year} is not between 1900 and 2200")
+    return day
+
+
+def fact_completed(fact: Fact) -> Fact:
+    """With the gross worked out if it was left out. Raises `Invalid` if it lacks something."""
+    if fact.kind == FactKind.DATE:
+        if not fact.subject:
+            raise Invalid("A date needs a subject, such as “bathroom start”")
+        if fact.period and not fact.after:
+            raise Invalid("A period needs the subject of the date that it counts from")
+        return fact if fact.period else replace(fact, after="")
+    if fact.kind not in ENTRY_KINDS:
+        return fact
+    if fact.gross is None and fact.net is not None and fact.vat is not None:
+        fact = replace(fact, gross=fact.net + fact.vat)
+    if fact.gross is None:
+        raise Invalid("An entry needs gross, the amount with VAT, or else both net and vat")
+    for name in ("party", "currency"):
+        if not getattr(fact, name):
+            raise Invalid(f"An entry needs a {name}")
+    return fact
+
+
+def fact_pointing(fact: Fact, target: Fact) -> Fact:
+    """It takes over the target's party and work, to fall back on if the target goes."""
+    fact = replace(
+        fact, target=target.id, target_reference=target.reference, target_gross=target.gross
+    )
+    if fact.kind == FactKind.CORRECT:
+        return fact if "party" in fact.sets else replace(fact, party=target.party)
+    return replace(
+        fact,
+        party=fact.party or target.party,
+        work=target.work or fact.work,
+        currency=fact.currency or target.currency,
+    )

@@ -1,0 +1,91 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from uuid import UUID
+
+from django.db.models import Prefetch, QuerySet
+from django.utils import timezone
+
+from areas.access import Caller
+from areas.errors import Invalid, NotFound
+from areas.models import Area
+from brain.ledger.book import Book, Entry
+from brain.ledger.facts import Fact
+from brain.ledger.models import STORED, Alias, Budget, Record
+from brain.ledger.warnings import Warning, warnings_of
+from brain.notes.models import Citation, Note, Revision
+from brain.notes.selectors import note_get, note_list, note_name
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Where a fact comes from."""
+
+    revision: Revision
+    citations: list[Citation]
+    reworded: bool
+
+
+def standing_records(area: Area) -> QuerySet[Record]:
+    return Record.objects.filter(revision__note__area=area, revision__undone_by=None)
+
+
+def facts_of(records: QuerySet[Record]) -> list[Fact]:
+    about = ("key", "revision__note__name", "revision__written", "revision__proposed_by")
+    facts = []
+    for key, note, written, proposed_by, *values in records.values_list(*about, *STORED):
+        stored = dict(zip(STORED, values, strict=True))
+        stored["sets"] = tuple(stored["sets"])
+        facts.append(Fact(key, note=note, written=written, typed=not proposed_by, **stored))
+    return facts
+
+
+def book_of(area: Area) -> Book:
+    aliases = dict(Alias.objects.filter(area=area).values_list("variant", "name"))
+    return Book(facts_of(standing_records(area)), aliases)
+
+
+def books_named(caller: Caller, area: str, note: str) -> list[tuple[Area, Note | None, Book]]:
+    """For optional filters. A note's name is enough if only one area has it."""
+    if not note.strip():
+        return [(each, None, book_of(each)) for each in caller.areas_named(area)]
+    if not area.strip():
+        area, _, name = note.strip().rpartition("/")
+        homes = [each.area.name for each in note_list(caller, area).filter(name=note_name(name))]
+        if len(homes) > 1:
+            raise Invalid(f"Give the area too: {', '.join(homes)} all have a note “{name}”.")
+        if not homes:
+            raise NotFound(f"There is no note “{note}”.")
+        area = homes[0]
+    found = note_get(caller, area, note)
+    return [(found.area, found, book_of(found.area))]
+
+
+def warnings_in(book: Book, note: str = "") -> list[Warning]:
+    return [w for w in warnings_of(book, timezone.localdate()) if note in ("", w.fact.note)]
+
+
+def entry_get(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
+    homes = Record.objects.filter(key=entry_id).values_list("revision__note__area", flat=True)
+    for area in (area for area in caller.areas if area.id in homes):
+        book = book_of(area)
+        if entry := book.by_id.get(entry_id):
+            return area, book, entry
+    raise NotFound(f"There is no entry {entry_id} in the ledger.")
+
+
+def traces_of(area: Area, facts: Iterable[Fact]) -> dict[UUID, Trace]:
+    if not (keys := [fact.id for fact in facts]):
+        return {}
+    cited = Prefetch("revision__citations", Citation.objects.select_related("source"))
+    records = standing_records(area).filter(key__in=keys).select_related("revision__approved_by")
+    return {
+        each.key: Trace(each.revision, list(each.revision.citations.all()), each.reworded)
+        for each in records.prefetch_related(cited)
+    }
+
+
+def budgets_of(area: Area, note: Note | None) -> dict[str, Decimal]:
+    """By currency."""
+    latest = dict(Budget.objects.filter(area=area, note=note).values_list("currency", "amount"))
+    return {currency: amount for currency, amount in latest.items() if amount is not None}

@@ -1,0 +1,179 @@
+"""Changing the ledger. Every fact is a revision of its home note, so it is cited and undoable."""
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from areas.access import Caller, area_lock
+from areas.errors import Conflict, Invalid, NotFound
+from areas.models import Area, Scope
+from areas.text import as_uuid, one_line
+from brain.ledger.book import VOID, Book, Entry
+from brain.ledger.facts import ENTRY_KINDS, TARGETS, Fact, FactKind
+from brain.ledger.models import STORED, Alias, Budget, Record
+from brain.ledger.parsing import fact_completed, fact_pointing, fields_parse
+from brain.ledger.selectors import book_of, entry_get
+from brain.notes.changes import Change, after_change, change_apply, revision_undo
+from brain.notes.models import Note, Revision
+from brain.notes.selectors import note_get
+
+
+@transaction.atomic
+def fact_apply(
+    caller: Caller, area: Area, fact: Fact, change: Change, *, reworded: bool = False
+) -> Revision:
+    def store(revision: Revision) -> None:
+        values = {name: getattr(fact, name) for name in STORED} | {"sets": list(fact.sets)}
+        Record.objects.create(key=fact.id, revision=revision, reworded=reworded, **values)
+
+    summary = f"{str(fact)[:1].upper()}{str(fact)[1:]}"
+    return change_apply(caller, area, fact.note, replace(change, summary=summary, store=store))
+
+
+def _typed(caller: Caller, area: Area, fact: Fact) -> Fact:
+    fact = fact_completed(replace(fact, said_on=timezone.localdate(), said_at=timezone.now()))
+    fact_apply(caller, area, fact, Change())
+    return fact
+
+
+def _pointing(book: Book, fact: Fact, kind: str, target: str) -> Fact:
+    entry = book.by_id.get(key) if (key := as_uuid(target)) else None
+    if not entry or entry.fact.kind not in TARGETS[kind]:
+        raise Invalid(f"target: give the id of a {' or '.join(TARGETS[kind])} in this area.")
+    return fact_pointing(fact, entry.history[0])
+
+
+@transaction.atomic
+def entry_add(caller: Caller, note: Note, kind: str, values: Mapping[str, str]) -> Fact:
+    """`values` are texts by field name. `target` is the id of what it refers to."""
+    caller.require(Scope.REVIEW, note.area)
+    if kind not in ENTRY_KINDS:
+        raise Invalid(f"The kind must be one of: {', '.join(ENTRY_KINDS)}.")
+    fields = fields_parse(kind, values)
+    target = fields.pop("target", "")
+    fact = Fact(uuid.uuid4(), kind, note.name, **fields)
+    if target:
+        fact = _pointing(book_of(note.area), fact, kind, target)
+    return _typed(caller, note.area, fact)
+
+
+def _locked(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
+    area = entry_get(caller, entry_id)[0]
+    caller.require(Scope.REVIEW, area)
+    area_lock(area)
+    area, book, entry = entry_get(caller, entry_id)
+    if entry.status == VOID:
+        raise Conflict("This entry is void. Undo that first.")
+    return area, book, entry
+
+
+@transaction.atomic
+def entry_correct(caller: Caller, entry_id: UUID, values: Mapping[str, str]) -> None:
+    """Only what differs is changed. `note` moves the entry, and `target` points it elsewhere."""
+    area, book, entry = _locked(caller, entry_id)
+    now, fields = entry.fact, fields_parse(entry.fact.kind, values)
+    if "note" in fields:
+        fields["note"] = note_get(caller, area.name, fields["note"]).name
+    target = fields.pop("target", None)
+    wanted = fact_completed(replace(now, **fields))
+    changed = {n: getattr(wanted, n) for n in fields if getattr(wanted, n) != getattr(now, n)}
+    if target not in (None, str(entry.target.fact.id if entry.target else "")):
+        if as_uuid(target) == entry_id:
+            raise Invalid("An entry cannot refer to itself.")
+        changed["refers_to"] = _pointing(book, now, now.kind, target).target if target else None
+    if changed:
+        about: dict[str, Any] = {"note": now.note, "currency": now.currency} | changed
+        correction = Fact(uuid.uuid4(), FactKind.CORRECT, sets=tuple(changed), **about)
+        _typed(caller, area, fact_pointing(correction, entry.history[0]))
+        _refresh(area, now.note)
+
+
+@transaction.atomic
+def entry_decide(caller: Caller, entry_id: UUID, kind: str) -> None:
+    """Accept or decline a quote, or void any entry."""
+    area, _, entry = _locked(caller, entry_id)
+    if kind not in (FactKind.ACCEPT, FactKind.DECLINE, FactKind.VOID):
+        raise Invalid("Choose accept, decline or void.")
+    if entry.fact.kind not in TARGETS[kind]:
+        raise Invalid(f"Only a quote can be accepted or declined. This is a {entry.fact.kind}.")
+    if entry.status not in (f"{kind}ed", f"{kind}d"):
+        verdict = Fact(uuid.uuid4(), kind, entry.fact.note)
+        _typed(caller, area, fact_pointing(verdict, entry.history[0]))
+
+
+@transaction.atomic
+def invoice_pay(caller: Caller, entry_id: UUID, shown: str) -> Fact:
+    """Record that what was left was paid today. `shown` is the amount that the person saw."""
+    area, _, entry = _locked(caller, entry_id)
+    if not entry.left:
+        raise Conflict("Nothing is left to pay on this entry.")
+    if fields_parse(FactKind.PAYMENT, {"gross": shown})["gross"] != entry.left:
+        raise Conflict("What is left to pay has changed. Look at it again.")
+    invoice = entry.fact
+    same = {name: getattr(invoice, name) for name in ("note", "party", "reference", "currency")}
+    payment = Fact(
+        uuid.uuid4(), FactKind.PAYMENT, date=timezone.localdate(), gross=entry.left, **same
+    )
+    return _typed(caller, area, fact_pointing(payment, entry.history[0]))
+
+
+@transaction.atomic
+def date_set(caller: Caller, note: Note, values: Mapping[str, str]) -> Fact:
+    """`subject` and `date`. The date may be a period, with the subject that it is `after`."""
+    if not values.get("date", "").strip():
+        raise Invalid("Give a date, or “none” if it is no longer set.")
+    fact = Fact(uuid.uuid4(), FactKind.DATE, note.name, **fields_parse(FactKind.DATE, values))
+    return _typed(caller, note.area, fact)
+
+
+@transaction.atomic
+def fact_undo(caller: Caller, fact_id: UUID) -> Note:
+    """For what was typed by hand. What was proposed is undone in review, which reopens it."""
+    records = Record.objects.filter(key=fact_id, revision__note__area__in=caller.areas)
+    if not (record := records.select_related("revision__note__area").first()):
+        raise NotFound(f"There is nothing with the id {fact_id} in the ledger.")
+    if record.revision.proposed_by:
+        raise Conflict("This was proposed from a source. Undo its operation instead.")
+    area = record.revision.note.area
+    revision_undo(caller, record.revision)
+    if (
+        record.target
+        and "note" in record.sets
+        and (entry := book_of(area).by_id.get(record.target))
+    ):
+        _refresh(area, entry.fact.note)
+    return record.revision.note
+
+
+def _refresh(area: Area, name: str) -> None:
+    """An entry that moves changes two notes, and only one of them gets a revision."""
+    for hook in after_change:
+        hook(area.notes.get(name=name))
+
+
+def budget_set(caller: Caller, area: Area, note: Note | None, amount: str, currency: str) -> None:
+    """A blank amount removes it."""
+    caller.require(Scope.REVIEW, area)
+    values = fields_parse("budget", {"gross": amount, "currency": currency})
+    if not values["currency"]:
+        raise Invalid("A budget needs a currency, such as EUR.")
+    Budget.objects.create(
+        area=area, note=note, amount=values["gross"], currency=values["currency"], user=caller.user
+    )
+
+
+def alias_set(caller: Caller, area: Area, variant: str, name: str) -> None:
+    """A blank name removes it."""
+    caller.require(Scope.REVIEW, area)
+    variant, name = one_line(variant, 200), one_line(name, 200)
+    if not name:
+        Alias.objects.filter(area=area, variant=variant).delete()
+    elif not variant or variant == name:
+        raise Invalid("Give two different names.")
+    else:
+        Alias.objects.update_or_create(area=area, variant=variant, defaults={"name": name})

@@ -1,0 +1,29 @@
+"""What the ledger adds to a note's page, and how its own pages show a figure."""
+
+from django import template
+from django.utils.html import format_html
+
+from brain.ledger.book import Entry
+from brain.ledger.display import Display
+from brain.ledger.facts import Fact
+from brain.ledger.selectors import book_of
+from brain.ledger.spelling.amounts import iban_spaced, money
+from brain.notes.models import Note
+
+register = template.Library()
+register.filter("money", money)
+
+
+@register.simple_tag
+def note_ledger(note: Note) -> Display:
+    return Display(note.area, note, book_of(note.area))
+
+
+@register.simple_tag
+def figure(ledger: Display, item: Entry | Fact, field: str, text: str = "") -> str:
+    """A field's value, as a link to its passage."""
+    fact = item.fact if isinstance(item, Entry) else item
+    shown = text or (iban_spaced(fact.iban) if field == "iban" else fact.shown(field))
+    origin = item.setter(field) if isinstance(item, Entry) else item
+    link = '<a class="figure" href="{}" title="Where this comes from">{}</a>'
+    return format_html(link, ledger.link(origin, field), shown) if shown else ""

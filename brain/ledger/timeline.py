@@ -1,0 +1,67 @@
+"""Dates with a subject: which stands now, and how it got there."""
+
+import datetime
+from collections import defaultdict
+from dataclasses import dataclass
+
+from brain.ledger.book import Book
+from brain.ledger.facts import Fact, FactKind
+from brain.ledger.spelling.days import periods_in
+from brain.ledger.spelling.names import name_key, name_keys
+
+
+@dataclass(eq=False)
+class Subject:
+    history: list[Fact]  # by the dates of their sources, so the last one stands
+    date: datetime.date | None = None
+
+    @property
+    def current(self) -> Fact:
+        return self.history[-1]
+
+    @property
+    def name(self) -> str:
+        return self.current.subject
+
+    @property
+    def earlier(self) -> list[Fact]:
+        """What it was before each move, latest first. Saying a date again is no move."""
+        pairs = zip(self.history, self.history[1:], strict=False)
+        return [old for old, new in pairs if old.when != new.when][::-1]
+
+
+@dataclass(frozen=True)
+class Event:
+    date: datetime.date | None
+    text: str
+    fact: Fact
+    subject: Subject | None = None
+    field: str = "date"  # of the fact
+
+
+def subjects_of(book: Book, note: str = "") -> list[Subject]:
+    facts = [fact for fact in book.facts if fact.kind == FactKind.DATE and note in ("", fact.note)]
+    keys = name_keys({name for f in facts for name in (f.subject, f.after) if name}, book.aliases)
+    groups = defaultdict(list)
+    for fact in facts:
+        groups[fact.note, keys[fact.subject]].append(fact)
+    subjects = {key: Subject(history, history[-1].date) for key, history in groups.items()}
+    for subject in (each for each in subjects.values() if each.current.period):
+        base = subjects.get((subject.current.note, keys[subject.current.after]))
+        if base and base.current.date:
+            subject.date = periods_in(subject.current.period)[0][1].after(base.current.date)
+    return sorted(subjects.values(), key=lambda s: (s.date or datetime.date.max, name_key(s.name)))
+
+
+def events_of(book: Book, note: str = "") -> list[Event]:
+    """Dates, documents and open deadlines in order. What has no date yet comes last."""
+    events = [Event(s.date, s.name, s.current, s) for s in subjects_of(book, note)]
+    for entry in (entry for entry in book.live if note in ("", entry.fact.note)):
+        fact = entry.fact
+        events.append(Event(entry.order[0], f"{fact.name}, {fact.shown('gross')}", fact))
+        if entry.verdict:
+            verb = "accepted" if entry.verdict.kind == FactKind.ACCEPT else "declined"
+            events.append(Event(entry.verdict.said_on, f"{verb} {fact.name}", entry.verdict))
+        if entry.left and fact.due:
+            events.append(Event(fact.due, f"due: {fact.name}", entry.setter("due"), field="due"))
+    return sorted(events, key=lambda event: (event.date or datetime.date.max, event.fact.order))

@@ -1,0 +1,163 @@
+"""What in a book deserves a second look. Review and the costs page ask the same function."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from brain.ledger.book import ACCEPTED, NOT_CHOSEN, OPEN, SUPERSEDED, VOID, ZERO, Book, Entry, Work
+from brain.ledger.facts import VERBS, Fact, FactKind
+from brain.ledger.spelling.amounts import iban_spaced, money, packed
+from brain.ledger.spelling.days import day_text
+
+OVER_QUOTE, DUPLICATE, OVERDUE, SUM = "over_quote", "duplicate", "overdue", "sum"
+NEW_IBAN, NO_TARGET, CHOICE, CURRENCY = "iban", "target", "choice", "currency"
+SAME_PAYMENT_DAYS = 5  # between pressing "I paid" and the date that the bank gives it
+
+
+@dataclass(frozen=True)
+class Warning:
+    kind: str
+    fact: Fact  # the entry, or a verdict or correction that has none
+    text: str
+
+
+def warnings_of(book: Book, today: datetime.date) -> list[Warning]:
+    found = [w for work in book.works for w in (*_over_quote(work), *_choices(work))]
+    by_party = defaultdict(list)
+    for entry in book.live:
+        found += _of_entry(entry, today)
+        by_party[entry.party_key].append(entry)
+    for entries in by_party.values():
+        found += (*_duplicates(entries), *_ibans(entries))
+    return found + [_no_target(fact, None) for fact in book.strays]
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _of_entry(entry: Entry, today: datetime.date) -> Iterator[Warning]:
+    fact, name = entry.fact, _capital(entry.fact.name)
+    if entry.left and fact.due and fact.due < today:
+        left = money(entry.left, fact.currency)
+        yield Warning(OVERDUE, fact, f"{name} is overdue: {left} was due on {day_text(fact.due)}.")
+    if fact.net is not None and fact.vat is not None and fact.net + fact.vat != fact.gross:
+        yield Warning(
+            SUM,
+            fact,
+            f"{name} does not add up: {money(fact.net)} plus {money(fact.vat)} VAT is "
+            f"{money(fact.net + fact.vat)}, not {money(entry.gross)}.",
+        )
+    if (fact.target and not entry.target) or (entry.target and entry.target.status == VOID):
+        yield _no_target(fact, entry.target)
+    elif entry.target and entry.target.fact.currency != fact.currency:
+        yield Warning(
+            CURRENCY,
+            fact,
+            f"{name} is in {fact.currency}, and what it {VERBS[fact.kind]} is in "
+            f"{entry.target.fact.currency}. They are not set against each other.",
+        )
+
+
+def _no_target(fact: Fact, target: Entry | None) -> Warning:
+    what = _capital(fact.name) if fact.gross and not fact.sets else "A change"
+    fate = (
+        "was voided" if target else "is not in the ledger: it was rejected, undone or not reviewed"
+    )
+    named = fact.target_reference or "an entry"
+    return Warning(NO_TARGET, fact, f"{what} {VERBS[fact.kind]} {named}, which {fate}.")
+
+
+def _over_quote(work: Work) -> Iterator[Warning]:
+    for currency, totals in work.totals.items():
+        if not totals.over_quote:
+            continue
+        invoices = [e for e in work.of_kind(FactKind.INVOICE) if e.fact.currency == currency]
+        running = totals.invoiced - sum((invoice.gross for invoice in invoices), ZERO)
+        for invoice in sorted(invoices, key=lambda entry: (entry.fact.pending, entry.order)):
+            running += invoice.gross
+            if running > totals.agreed:
+                yield Warning(
+                    OVER_QUOTE,
+                    invoice.fact,
+                    f"{_capital(invoice.fact.name)} takes “{work.name}” over its accepted quote "
+                    f"by {money(totals.over_quote, currency)}: {money(totals.invoiced)} invoiced "
+                    f"against {money(totals.agreed)} agreed.",
+                )
+
+
+def _choices(work: Work) -> Iterator[Warning]:
+    quotes = work.of_kind(FactKind.QUOTE)
+    chosen = next((quote for quote in quotes if quote.status == ACCEPTED), None)
+    revised = next((quote for quote in quotes if quote.status == OPEN), None)
+    for quote in (q for q in quotes if q.verdict and q.verdict.kind == FactKind.ACCEPT):
+        if chosen and quote.status == NOT_CHOSEN:
+            yield Warning(
+                CHOICE,
+                chosen.fact,
+                f"{_capital(chosen.fact.name)} takes the place of {quote.fact.name}, which was "
+                "accepted earlier. Decline that one, or give it its own work if both go ahead.",
+            )
+        elif revised and quote.status == SUPERSEDED:
+            yield Warning(
+                CHOICE,
+                revised.fact,
+                f"The accepted {quote.fact.name} is superseded, so nothing counts as agreed for "
+                f"“{work.name}” until the new quote is accepted.",
+            )
+
+
+def _duplicates(entries: list[Entry]) -> Iterator[Warning]:
+    """The copy is the one that came last."""
+    seen: dict[object, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=lambda each: (each.fact.pending, each.fact.written)):
+        fact = entry.fact
+        keys = [(fact.kind, entry.gross), (fact.kind, packed(fact.reference) or fact.id)]
+        if first := next((e for key in keys for e in seen[key] if _is_copy(entry, e)), None):
+            text = f"{_capital(fact.name)} looks already recorded, as {first.fact}."
+            yield Warning(DUPLICATE, fact, text)
+        for key in keys:
+            seen[key].append(entry)
+
+
+def _is_copy(entry: Entry, other: Entry) -> bool:
+    a, b = entry.fact, other.fact
+    same_amount = (a.gross, a.currency) == (b.gross, b.currency)
+    days = abs((entry.order[0] - other.order[0]).days)
+    if a.reference and b.reference and packed(a.reference) != packed(b.reference):
+        return False
+    if a.kind == FactKind.PAYMENT:
+        overpaid = entry.target and entry.target is other.target and _overpaid(entry.target)
+        return same_amount and (days <= SAME_PAYMENT_DAYS or bool(overpaid))
+    if a.reference and b.reference:  # a reminder may add a fee; a quote may be a new version
+        return a.kind != FactKind.QUOTE or (same_amount and entry.target is not other)
+    return same_amount and (days == 0 or not (a.date and b.date))
+
+
+def _overpaid(invoice: Entry) -> bool:
+    paying = (e for e in invoice.work.of_kind(FactKind.PAYMENT) if e.target is invoice)
+    return sum(entry.gross for entry in paying) > invoice.gross
+
+
+def _ibans(entries: list[Entry]) -> Iterator[Warning]:
+    """A changed account is how invoice fraud looks. Approved ones count as the earlier."""
+    stated = [(fact, entry) for entry in entries for fact in entry.history if fact.iban]
+    # Someone who corrects an IBAN by hand is mending a misreading, not reporting a change.
+    stated = [(f, e) for f, e in stated if f.iban == e.fact.iban or not _mended(e)]
+    stated.sort(key=lambda pair: (pair[0].pending, pair[0].order))
+    for fact, entry in stated:
+        first = stated[0][0]
+        paid_there = any(f.kind == FactKind.PAYMENT and f.iban == fact.iban for f, _ in stated)
+        if fact.iban != first.iban and (fact.pending or not paid_there or entry.left):
+            yield Warning(
+                NEW_IBAN,
+                entry.fact,
+                f"The IBAN of {entry.fact.party} has changed: {entry.fact.name} gives "
+                f"{iban_spaced(fact.iban)}, and before it was {iban_spaced(first.iban)}. "
+                "Check with them, on a number you already had, before you pay.",
+            )
+
+
+def _mended(entry: Entry) -> bool:
+    return any(fact.typed and "iban" in fact.sets for fact in entry.history)

@@ -1,0 +1,152 @@
+import itertools
+from datetime import date
+from decimal import Decimal
+from uuid import uuid4
+
+from brain.ledger.book import Book
+from brain.ledger.facts import Fact
+from brain.ledger.parsing import fact_pointing
+from brain.ledger.timeline import subjects_of
+from brain.ledger.warnings import warnings_of
+
+clock = itertools.count(1)
+
+
+def fact(kind, gross=None, to=None, day=1, party="Voeg BV", note="bathroom", **fields):
+    fields = {"currency": "EUR", "date": date(2026, 3, day), **fields}
+    made = Fact(
+        uuid4(),
+        kind,
+        note,
+        party=party,
+        gross=gross and Decimal(gross),
+        said_on=date(2026, 3, day),
+        written=next(clock),
+        **fields,
+    )
+    return fact_pointing(made, to) if to else made
+
+
+def totals(*facts, note=""):
+    each = Book(facts).totals(note)["EUR"]
+    return each.agreed, each.invoiced, each.paid, each.over_quote
+
+
+def warned(*facts):
+    return [(w.kind, w.fact.id) for w in warnings_of(Book(facts), date(2026, 4, 1))]
+
+
+def states(book, *quotes):
+    return [book.by_id[quote.id].status for quote in quotes]
+
+
+def test_accepting_marks_rivals_and_the_last_choice_stands():
+    a, b, c = (fact("quote", n, party=p, work=w) for n, p, w in [
+        (100, "Aal", "Tiling"), (110, "Bos", "tiling"), (50, "Cor", "plumbing")
+    ])  # fmt: skip
+    first, second = fact("accept", to=a, day=2), fact("accept", to=b, day=3)
+    assert states(Book([a, b, c, first]), a, b, c) == ["accepted", "not chosen", "open"]
+    assert states(Book([second, first, a, b]), a, b) == ["not chosen", "accepted"]
+    assert warned(a, b, first, second) == [("choice", b.id)]
+    assert warned(a, b, first, second, fact("decline", to=a, day=3)) == []
+
+
+def test_party_and_reference_do_not_identify_an_entry():
+    old = fact("quote", 500, reference="26-031", work="attic")
+    new = fact("quote", 400, to=old, day=5, reference="26-031")
+    accept = fact("accept", to=new, day=6)
+    assert totals(old, new, accept) == (400, 0, 0, 0)
+    assert totals(old, accept) == (0, 0, 0, 0)
+    assert warned(old, accept) == [("target", accept.id)]
+
+
+def test_an_older_version_that_arrives_late_is_superseded():
+    new, old = (fact("quote", n, day=d, reference="Q7") for n, d in ((400, 9), (500, 2)))
+    assert states(Book([new, old]), new, old) == ["open", "superseded"]
+
+
+def test_work_is_inherited_and_a_receipt_is_its_own():
+    quote = fact("quote", 100, work="tiling")
+    invoice = fact("invoice", 130, to=quote, reference="F1", work="final bill")
+    credit, receipt = fact("credit", 10, to=invoice), fact("invoice", 40, party="Shop")
+    facts = (quote, fact("accept", to=quote), invoice, credit, receipt)
+    assert totals(*facts) == (100, 160, 0, 20)
+    assert warned(*facts) == [("over_quote", invoice.id)]
+    assert [work.name for work in Book(facts).works] == ["tiling", "Shop"]
+
+
+def test_the_same_work_in_two_notes_is_two_works():
+    a, b = (fact("quote", 100, work="painting", note=n, party=n) for n in ("hall", "attic"))
+    assert totals(a, b, fact("accept", to=a), fact("accept", to=b))[0] == 200
+
+
+def test_a_payment_finds_an_invoice_that_came_later():
+    payment = fact("payment", 60, party="VOEG B.V.", reference="f-1")
+    invoice = fact("invoice", 100, reference="F1", due=date(2026, 3, 20))
+    assert Book([payment, invoice]).to_pay()[0].left == 40
+    assert warned(payment, invoice) == [("overdue", invoice.id)]
+    assert warned(payment, invoice, fact("payment", 40, to=invoice, day=20)) == []
+
+
+def test_one_payment_for_two_invoices():
+    quote = fact("quote", 100, work="tiling")
+    a, b = (fact("invoice", 50, to=quote, reference=r) for r in "12")
+    assert Book([quote, a, b, fact("payment", 100, to=b)]).to_pay() == []
+
+
+def test_currencies_stay_apart():
+    invoice = fact("invoice", 100)
+    payment = fact("payment", 100, to=invoice, currency="GBP")
+    book = Book([invoice, payment])
+    assert {code: each.outstanding for code, each in book.totals().items()} == {
+        "EUR": 100,
+        "GBP": -100,
+    }
+    assert book.to_pay()[0].left == 100
+    assert warned(invoice, payment) == [("currency", payment.id)]
+
+
+def test_a_second_copy_is_warned_about_and_can_be_voided():
+    first, copy = (fact("invoice", 100, reference="F1", party=p) for p in ("Voeg BV", "Voeg"))
+    payment, void = fact("payment", 100, to=copy), fact("void", to=copy)
+    assert warned(first, copy) == [("duplicate", copy.id)]
+    assert totals(first, copy, void, payment) == (0, 100, 100, 0)
+    assert Book([first, copy, void, payment]).to_pay() == []
+    assert totals(first, void) == (0, 100, 0, 0)
+    assert warned(first, fact("invoice", 100, reference="F2")) == []
+
+
+def test_instalments_are_no_copies_but_paying_twice_is():
+    invoice = fact("invoice", 100, reference="F1")
+    a, b, c = (fact("payment", 50, to=invoice, day=day) for day in (2, 15, 29))
+    assert warned(invoice, a, b) == []
+    assert ("duplicate", c.id) in warned(invoice, a, b, c)
+
+
+def test_sum_and_iban():
+    first = fact("invoice", 121, reference="1", iban="NL01", net=Decimal(100), vat=Decimal(21))
+    second = fact("invoice", 122, reference="2", iban="NL02", net=Decimal(100), vat=Decimal(21))
+    assert warned(first, second) == [("sum", second.id), ("iban", second.id)]
+    changed = fact("correct", to=first, day=9, iban="NL03", sets=("iban",))
+    assert warned(first, changed) == [("iban", first.id)]
+
+
+def test_a_circle_of_targets_ends():
+    a = fact("quote", 1, work="x")
+    b = fact("quote", 2, to=a, day=2)
+    book = Book([a, b, fact("correct", to=a, sets=("refers_to",), refers_to=b.id)])
+    assert states(book, a, b) == ["superseded", "open"]
+
+
+def test_the_newest_source_sets_a_date_and_a_warranty_follows_it():
+    def said(day, subject, **fields):
+        return fact("date", day=day, subject=subject, **fields)
+
+    facts = [
+        said(10, "bathroom completion", date=date(2026, 4, 2)),
+        said(1, "Bathroom Completion", date=date(2026, 3, 27)),
+        said(1, "warranty ends", date=None, period="5 years", after="completion of the bathroom"),
+    ]
+    completion, warranty = subjects_of(Book(facts))
+    assert (completion.date, warranty.date) == (date(2026, 4, 2), date(2031, 4, 2))
+    assert [each.date for each in completion.earlier] == [date(2026, 3, 27)]
