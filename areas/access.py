@@ -17,6 +17,7 @@ class Caller:
     editable: frozenset[UUID]
     via: str  # the route or the token's name, for credit
     token: Token | None = None
+    automatic: bool = False  # acting on a rule of the owner's, with nobody looking
 
     @property
     def name(self) -> str:

@@ -49,6 +49,7 @@ class SectionConfig(_Table):
 class TypeConfig(_Table):
     role: Literal["project", "knowledge", "resource"]
     description: Text
+    fresh_days: int | None = Field(None, ge=0, le=36_500)
     sections: dict[Name, SectionConfig] = Field(min_length=1)
 
     @field_validator("sections")

@@ -11,6 +11,7 @@ from areas.errors import Invalid
 from areas.models import Area, Config, Section, Shape
 
 DEFAULT_FILE = Path(__file__).with_name("areas.toml")
+FRESH_DAYS = {"project": 90, "knowledge": 730, "resource": 0}
 
 
 def areas_sync(file: Path, marker: Path) -> bool:
@@ -64,6 +65,8 @@ def _load_area(name: str, config: AreaConfig, position: int) -> None:
     area.shapes.exclude(name__in=config.types).update(retired=True)
     for place, (type_name, wanted) in enumerate(config.types.items()):
         fields = wanted.model_dump(exclude={"sections"}) | {"position": place, "retired": False}
+        if wanted.fresh_days is None:
+            fields["fresh_days"] = FRESH_DAYS[wanted.role]
         shape, _ = area.shapes.update_or_create(name=type_name, defaults=fields)
         shape.sections.exclude(key__in=wanted.sections).update(retired=True)
         Section.objects.bulk_create(
@@ -75,10 +78,10 @@ def _load_area(name: str, config: AreaConfig, position: int) -> None:
             unique_fields=("shape", "key"),
             update_fields=("position", "retired", *SectionConfig.model_fields),
         )
-        _keep_headings_apart(shape)
+        keep_headings_apart(shape)
 
 
-def _keep_headings_apart(shape: Shape) -> None:
+def keep_headings_apart(shape: Shape) -> None:
     """People and programs name a section by its heading, so a retired one has to give way."""
     taken = set()
     for section in shape.sections.all():  # the live ones come first

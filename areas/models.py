@@ -62,6 +62,7 @@ class Shape(PublicModel):
     description = models.TextField()
     position = models.PositiveIntegerField()
     retired = models.BooleanField(default=False)
+    fresh_days = models.PositiveIntegerField(default=0, help_text="0 if it never goes stale.")
 
     class Meta:
         ordering = ("position",)

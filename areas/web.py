@@ -5,10 +5,17 @@ from typing import Any, cast
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponsePermanentRedirect,
+    HttpResponseRedirect,
+    JsonResponse,
+)
 from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.defaults import page_not_found
 
 from areas.access import Caller, caller_for_user
@@ -51,6 +58,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
             {"detail": "There is no such route, or an id in it is no UUID."}, status=404
         )
     return page_not_found(request, exception)
+
+
+def back_or(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """To the page that the form names in `back`, if that is one of ours."""
+    back = request.POST.get("back", "")
+    ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+    return HttpResponseRedirect(back if ours else otherwise)
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 50) -> Page[Any]:

@@ -89,7 +89,9 @@ CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_QUEUES: dict[str, Any] = {q: {} for q in ("celery", "read", "embed", "extract")}
+CELERY_TASK_QUEUES: dict[str, Any] = {
+    q: {} for q in ("celery", "read", "embed", "extract", "check")
+}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},

@@ -4,17 +4,15 @@ from typing import Any
 
 from django.conf import settings
 from mcp_server.views import MCPServerStreamableHttpView
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 
 from areas.authentication import BearerAuthentication, caller_of
 from areas.models import Scope
-from mcp_tools.server import server
 
 
 class McpView(MCPServerStreamableHttpView):  # type: ignore[misc]
-    mcp_server = server
     http_method_names = ("post",)  # a GET would hold a server thread open for ever
     authentication_classes = (BearerAuthentication,)
     parser_classes = (JSONParser,)
@@ -25,6 +23,8 @@ class McpView(MCPServerStreamableHttpView):  # type: ignore[misc]
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
+        if self.mcp_server is None:
+            raise NotFound("There is no such tool set.")
         own = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
         if request.headers.get("Origin", own[0]) not in own:
             raise PermissionDenied("Requests from other websites are refused.")

@@ -7,4 +7,6 @@ urlpatterns = [
     path("connect/<uuid:token_id>/revoke/", views.revoke, name="token_revoke"),
     path("api/mcp", views.mcp, name="mcp"),
     path("api/mcp/", views.mcp),
+    path("api/mcp/<slug:toolset>", views.mcp),
+    path("api/mcp/<slug:toolset>/", views.mcp),
 ]

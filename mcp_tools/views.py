@@ -24,10 +24,11 @@ from areas.web import PageRequest
 
 @csrf_exempt
 @login_not_required
-def mcp(request: HttpRequest) -> HttpResponse:
+def mcp(request: HttpRequest, toolset: str = "brain") -> HttpResponse:
     from mcp_tools.http import McpView  # here, because the MCP SDK takes a second to import
+    from mcp_tools.server import TOOLSETS
 
-    return cast(HttpResponse, McpView.as_view()(request))
+    return cast(HttpResponse, McpView.as_view(mcp_server=TOOLSETS.get(toolset))(request))
 
 
 @never_cache

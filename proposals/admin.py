@@ -1,7 +1,18 @@
 from django.contrib import admin
 
 from areas.admin import ReadOnly
-from proposals.models import Claim, Decision, Operation, Proposal, Run, Turn
+from proposals.models import (
+    Claim,
+    Decision,
+    Guidance,
+    Operation,
+    Opinion,
+    Policy,
+    Proposal,
+    Redo,
+    Run,
+    Turn,
+)
 
 
 @admin.register(Proposal)
@@ -44,3 +55,31 @@ class ClaimAdmin(ReadOnly):
     list_display = ("source", "holder", "expires_at")
     list_filter = ("source__area",)
     search_fields = ("source__title", "holder")
+
+
+@admin.register(Redo)
+class RedoAdmin(ReadOnly):
+    list_display = ("source", "instruction")
+    list_filter = ("source__area",)
+    search_fields = ("source__title", "instruction")
+
+
+@admin.register(Guidance)
+class GuidanceAdmin(ReadOnly):
+    list_display = ("area", "text", "created_at")
+    list_filter = ("area",)
+    search_fields = ("text",)
+
+
+@admin.register(Opinion)
+class OpinionAdmin(ReadOnly):
+    list_display = ("operation", "agrees", "given_by", "created_at")
+    list_filter = ("operation__area", "agrees")
+    search_fields = ("reason", "given_by")
+
+
+@admin.register(Policy)
+class PolicyAdmin(ReadOnly):
+    list_display = ("area", "kinds", "needs_opinion", "user", "changed_at")
+    list_filter = ("area",)
+    search_fields = ("area__name",)

@@ -8,16 +8,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from areas.access import Caller
 from areas.authentication import caller_of
 from areas.errors import Invalid
 from areas.models import Scope
 from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from areas.text import as_uuid
 from brain.ledger.api import FactValues
-from proposals import review
+from proposals import batches, review
+from proposals.following import source_redo
 from proposals.models import Kind, Operation, OperationStatus
 from proposals.preview import LinePreview, Preview, previews
 from proposals.selectors import operation_get, operation_list
+from sources.models import Source
+from sources.selectors import extracted_with, source_get
 
 _Handler = Callable[..., Response]
 
@@ -40,6 +44,12 @@ class LineEdit(LineRef):
     rivals = LineRef(many=True, help_text="Lines that replaced the same line first.")
     passages = _strings()
     remark = serializers.CharField(help_text="For instance, that a later line has overtaken it.")
+
+
+class SecondOpinion(Schema):
+    agrees = serializers.BooleanField(allow_null=True)
+    reason = serializers.CharField()
+    given_by = serializers.CharField()
 
 
 class CheckedValue(Schema):
@@ -70,6 +80,8 @@ class OperationDetail(Schema):
     note_status = serializers.CharField()
     entry = FactValues(allow_null=True, help_text="What a ledger operation records.")
     values = CheckedValue(many=True)
+    automatic = serializers.BooleanField(help_text="It was accepted by the area's rule.")
+    opinion = SecondOpinion(allow_null=True)
     seen = serializers.CharField(help_text="Send it back with accept, to refuse a changed effect.")
 
 
@@ -110,6 +122,14 @@ class Undoing(Body):
     reason = serializers.CharField(default="", allow_blank=True)
 
 
+class Extracting(Body):
+    instruction = serializers.CharField(default="", allow_blank=True)
+
+
+class Counted(Schema):
+    operations = serializers.IntegerField(help_text="How many it applied to.")
+
+
 def _edit(line: LinePreview) -> dict[str, Any]:
     return {
         "id": line.edit.id,
@@ -138,6 +158,8 @@ def _detail(preview: Preview) -> Any:
         "note_status": content.status,
         "entry": content.fact,
         "values": preview.values,
+        "automatic": bool(operation.revision and operation.revision.automatic),
+        "opinion": preview.opinion,
         "seen": preview.seen,
     }
     return OperationDetail(values).data
@@ -225,3 +247,34 @@ class MoveOperation(APIView):
         return _reply(
             review.operation_move(caller_of(request), operation, **Move.parse(request.data))
         )
+
+
+class AcceptSource(APIView):
+    @extend_schema(request=None, responses=Counted)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Accept all of a source's unflagged operations, or none. Needs the review scope."""
+        caller, source = _source(request, id)
+        batch = batches.batch_of(operation_list(caller).filter(source=source))
+        return Response({"operations": batches.batch_accept(caller, batch.ids, batch.seen)})
+
+
+class UndoSource(APIView):
+    @extend_schema(request=None, responses=Counted)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Undo all that was accepted from a source. Later changes stay."""
+        return Response({"operations": batches.source_undo(*_source(request, id))})
+
+
+class ExtractSource(APIView):
+    @extend_schema(request=Extracting, responses={202: None})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Extract a source again. The new proposal replaces its pending operations."""
+        source_redo(*_source(request, id), **Extracting.parse(request.data))
+        return Response(status=202)
+
+
+def _source(request: Request, source_id: UUID) -> tuple[Caller, Source]:
+    caller = caller_of(request)
+    source = extracted_with(source_get(caller, source_id))
+    caller.require(Scope.REVIEW, source.area)
+    return caller, source

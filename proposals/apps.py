@@ -5,7 +5,12 @@ class ProposalsConfig(AppConfig):
     name = "proposals"
 
     def ready(self) -> None:
-        from proposals import extraction
-        from sources import jobs, pipeline
+        from brain.notes import moving
+        from proposals import autonomy, extraction, following, opinions, services
+        from sources import jobs, pipeline, refiling
 
         jobs.STAGES[jobs.EXTRACT] = jobs.Stage(extraction.extract_job, pipeline.report_to_source)
+        jobs.STAGES[opinions.CHECK] = jobs.Stage(opinions.check_job)
+        services.after_proposal += [opinions.check_ask, autonomy.policy_apply]
+        moving.after_move.append(following.note_moved)
+        refiling.after_refiling.append(following.source_refiled)

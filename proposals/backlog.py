@@ -58,7 +58,8 @@ def _unreviewed(waiting: QuerySet[Operation]) -> list[str]:
     total = sum(counts.total() for counts in by_source.values())
     newest = Source.objects.filter(id__in=by_source).order_by("-added_at")[:LISTED]
     return [
-        f"Proposed changes awaiting review: {total}, from {len(by_source)} source(s).",
+        f"Related changes awaiting review: {total}, from {len(by_source)} source(s)"
+        + (f". The latest {LISTED}:" if len(by_source) > LISTED else ":"),
         *(f"- {', '.join(sorted(by_source[s.id])[:8])}: from {source_label(s)}" for s in newest),
     ]
 

@@ -13,6 +13,7 @@ from proposals.bundle import Bundle
 from proposals.drafts import Draft, Drafts
 from proposals.entries import fact_build
 from proposals.models import CONTENT, FACT_KINDS, Content, Kind, Operation
+from proposals.repeats import without_rejected
 from proposals.schema import OperationInput
 from proposals.values import values_in_fact, values_in_line
 from sources.passages import Passage, nearest_line, passage_find
@@ -63,10 +64,12 @@ def operations_build(
     for number, each in sorted(enumerate(sent, 1), key=lambda pair: _turn(pair[1])):
         earlier = {other.number: other.operation for other in built}
         operation = _operation(bundle, drafts, each, said_on, earlier)
-        if _is_twin(drafts, operation):
+        if _is_twin(drafts, operation) or not (fresh := without_rejected(operation)):
             continue
+        operation = fresh
         blocked = checks.obstacle(drafts, operation)
         problems = [blocked] if blocked else checks.faults(drafts, operation)
+        operation.doubted = bool(operation.flags or problems)
         built.append(Built(number, operation, operation.flags + problems))
         if not blocked:
             drafts.add(operation)
@@ -109,6 +112,7 @@ def _operation(
 ) -> Operation:
     prefix = f"{drafts.area.name}/"
     name = note_name(sent.note.strip().removeprefix(prefix))
+    name = name if sent.kind == "create_note" else drafts.name_now(name)
     draft = drafts.get(name)
     section = draft.shape.find_section(sent.section) if draft else None
     # A note that comes to exist later may well have a section with this key.
@@ -121,6 +125,7 @@ def _operation(
     if not sent.rationale.strip():
         evidence.flags.append("No rationale is given.")
     target = str(as_uuid(sent.target) or note_name(sent.target.strip().removeprefix(prefix)))
+    target = target and (target if sent.kind in FACT_KINDS else drafts.name_now(target))
     fact, values = None, [v for edit in edits for v in values_in_line(bundle, edit, said_on)]
     if sent.kind in FACT_KINDS:
         fact, faults = fact_build(bundle, drafts.book(), sent, name, said_on, earlier)

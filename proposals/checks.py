@@ -70,7 +70,7 @@ def doubts(drafts: Drafts, operation: Operation) -> list[Value]:
         ancestors = frozenset().union(*(edit.ancestors for edit in operation.content.edits))
         texts = [e.text for e in (*draft.visible(), *draft.edits) if e.id in ancestors]
         texts += [draft.title, *(line.text for line in draft.visible())]
-        standing = keys_standing(texts, drafts.book(), draft.name)
+        standing = keys_standing(texts, drafts.facts_in(draft.name))
         return [v for v in doubted if not (v.excusable and v.key in standing)]
     return doubted
 
@@ -81,10 +81,13 @@ def _older(drafts: Drafts, draft: Draft, operation: Operation) -> list[str]:
     if content.said_on is None or content.fact or operation.kind == Kind.CREATE_NOTE:
         return []
     if not content.edits:
-        same = (o for o in drafts.dated(draft.name) if o.target == operation.target)
+        same = (
+            o
+            for o in drafts.dated(note=draft.name, section="")
+            if (o.note, o.target) == (draft.name, operation.target)
+        )
         newer = [o.content.said_on for o in same if o.content.status or o.target]
     elif any(edit.ancestors for edit in content.edits):
-        dates = drafts.line_dates(draft.name)
         edits = [lines.completed(edit, draft.edits) for edit in content.edits]
         gone = (
             e
@@ -92,7 +95,7 @@ def _older(drafts: Drafts, draft: Draft, operation: Operation) -> list[str]:
             for f in (lines.displaced, lines.rivals)
             for e in f(edit, draft.edits)
         )
-        newer = [dates.get(line.id) for line in gone]
+        newer = list(drafts.line_dates([line.id for line in gone]).values())
     latest = max(filter(None, newer), default=content.said_on)
     return [older_text(content.said_on, latest)] if latest > content.said_on else []
 
@@ -122,16 +125,16 @@ def _idle_edits(draft: Draft, edits: list[Edit]) -> list[str]:
         return ["Changes nothing: the section already reads like that."]
     found = []
     gone = frozenset().union(*(edit.ancestors for edit in edits))
-    said = {_plain(line.text) for line in draft.visible(edits[0].section) if line.id not in gone}
+    said = {plain(line.text) for line in draft.visible(edits[0].section) if line.id not in gone}
     for edit in (edit for edit in edits if edit.text):
         replaced = [line.text for line in lines.displaced(edit, draft.edits)]
-        if replaced == [edit.text] or _plain(edit.text) in said:
+        if replaced == [edit.text] or plain(edit.text) in said:
             found.append(f"Changes nothing: the section already says “{one_line(edit.text, 80)}”.")
-        said.add(_plain(edit.text))
+        said.add(plain(edit.text))
     return found
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join(text.casefold().split()).removeprefix("- ").removeprefix("* ").rstrip(".")
 
 

@@ -1,6 +1,7 @@
 """Notes as they would be with some operations applied. Nothing here is stored."""
 
 import datetime
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
@@ -9,11 +10,12 @@ from django.db.models import Q
 
 from areas.models import Area, Shape, Status
 from brain.ledger.book import Book
-from brain.ledger.selectors import book_of
+from brain.ledger.facts import Fact
+from brain.ledger.selectors import aliases_of, facts_of, standing_records
+from brain.ledger.spelling.names import name_key
 from brain.notes import lines
 from brain.notes.lines import Edit
-from brain.notes.models import Note
-from brain.notes.selectors import landed_lines
+from brain.notes.models import Line, Link, Note
 from proposals.models import FACT_KINDS, Extractor, Kind, Operation, OperationStatus
 
 
@@ -40,8 +42,8 @@ class Drafts:
         self.shapes = {shape.name: shape for shape in area.shapes.prefetch_related("sections")}
         self._operations = operations
         self._loaded: dict[str, Draft | None] = {}
-        self._books: dict[tuple[UUID, ...], Book] = {}
-        self._accepted: dict[str, list[Operation]] = {}
+        self._books: dict[int, Book] = {}
+        self._line_dates: dict[UUID, datetime.date | None] = {}
 
     @classmethod
     def for_review(cls, area: Area) -> "Drafts":
@@ -55,20 +57,27 @@ class Drafts:
     def for_extractor(cls, area: Area, extractor: str) -> "Drafts":
         """As if all that is pending were accepted.
 
-        Models do not see the rules' pending operations, which their own are about to replace.
+        It leaves out what is about to be replaced: the operations of a source that is to be
+        extracted again, and for a model those of the rules.
         """
         pending = Operation.objects.filter(area=area, status=OperationStatus.PENDING)
+        pending = pending.filter(Q(source__redo=None) | Q(kind=Kind.CREATE_NOTE))
         if extractor != Extractor.RULES:
             pending = pending.exclude(proposal__extractor=Extractor.RULES)
         return cls(area, list(pending))
 
+    def preload(self, names: Iterable[str]) -> None:
+        """In a few queries, where `get` would take them for each note."""
+        if not (wanted := set(names) - self._loaded.keys()):
+            return
+        self._loaded |= dict.fromkeys(wanted) | self._approved(wanted)
+        own = (each for each in self._operations if each.note in wanted)
+        # A creation goes first: a change may have been moved here from an older note.
+        for operation in sorted(own, key=lambda each: each.kind != Kind.CREATE_NOTE):
+            self._apply(operation)
+
     def get(self, name: str) -> Draft | None:
-        if name not in self._loaded:
-            self._loaded[name] = self._approved(name)
-            own = (each for each in self._operations if each.note == name)
-            # Its creation goes first: a change may have been moved here from an older note.
-            for operation in sorted(own, key=lambda each: each.kind != Kind.CREATE_NOTE):
-                self._apply(operation)
+        self.preload([name])
         return self._loaded[name]
 
     def add(self, operation: Operation) -> None:
@@ -77,19 +86,54 @@ class Drafts:
         self._apply(operation)
 
     @cached_property
-    def approved(self) -> Book:
-        return book_of(self.area)
+    def _facts(self) -> list[Fact]:
+        return facts_of(standing_records(self.area))
 
-    def book(self, *extra: Operation) -> Book:
-        """The ledger with these drafts' operations applied, and the extra ones."""
-        operations = dict.fromkeys((*self._operations, *extra))
-        facts = [o.content.fact for o in operations if o.kind in FACT_KINDS]
-        if not facts:
-            return self.approved
-        if (key := tuple(f.id for f in facts if f)) not in self._books:
-            pending = [fact for fact in facts if fact]
-            self._books[key] = Book([*self.approved.facts, *pending], self.approved.aliases)
-        return self._books[key]
+    def approved_fact(self, fact: Fact) -> Fact:
+        """As it landed, which may be with the reviewer's edits."""
+        return next((each for each in self._facts if each.id == fact.id), fact)
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        return aliases_of(self.area)
+
+    def book(self) -> Book:
+        """The ledger with these drafts' operations applied."""
+        facts = self._pending_facts()
+        if len(facts) not in self._books:
+            self._books[len(facts)] = Book([*self._facts, *facts], self._aliases)
+        return self._books[len(facts)]
+
+    def book_around(self, fact: Fact, *extra: Fact) -> Book:
+        """The part of it that can bear on one fact: that of its note, its party and its target."""
+        words = set(name_key(fact.party).split()) if fact.party else set()
+        words |= {
+            word for alias in self._aliases.items() for word in name_key(" ".join(alias)).split()
+        }
+        facts = {each.id: each for each in (*self._facts, *self._pending_facts(), *extra)}
+        near = [
+            each
+            for each in facts.values()
+            if each.note == fact.note
+            or each.id == fact.target
+            or (each.party and not words.isdisjoint(name_key(each.party).split()))
+            or (each.reference and each.reference in (fact.reference, fact.target_reference))
+        ]
+        return Book(near, self._aliases)
+
+    def _pending_facts(self) -> list[Fact]:
+        facts = (each.content.fact for each in self._operations if each.kind in FACT_KINDS)
+        return [fact for fact in facts if fact]
+
+    def facts_in(self, name: str) -> list[Fact]:
+        return [fact for fact in (*self._facts, *self._pending_facts()) if fact.note == name]
+
+    def name_now(self, name: str) -> str:
+        """An extractor may know a note by a name that it had before."""
+        if self.get(name):
+            return name
+        renamed = self.area.notes.filter(old_names__area=self.area, old_names__name=name)
+        return renamed.values_list("name", flat=True).first() or name
 
     def outlines(self) -> list[Draft]:
         """Every note, approved or pending. Of the approved ones only the heads are loaded."""
@@ -99,39 +143,39 @@ class Drafts:
             for note in notes
         ] + self.proposed()
 
-    def dated(self, name: str) -> list[Operation]:
-        """A note's accepted operations and these drafts', from sources with a known date."""
-        if name not in self._accepted:
-            accepted = Operation.objects.filter(area=self.area, note=name, status="accepted")
-            self._accepted[name] = list(accepted.exclude(kind__in=FACT_KINDS))
-        own = (each for each in self._operations if each.note == name)
-        return [each for each in (*self._accepted[name], *own) if each.change.get("said_on")]
+    def dated(self, **which: object) -> list[Operation]:
+        """Some accepted operations and all these drafts', from sources with a known date."""
+        accepted = Operation.objects.filter(area=self.area, status="accepted", **which)
+        return [each for each in (*accepted, *self._operations) if each.change.get("said_on")]
 
-    def line_dates(self, name: str) -> dict[UUID, datetime.date]:
-        return {
-            UUID(edit["id"]): datetime.date.fromisoformat(each.change["said_on"])
-            for each in self.dated(name)
-            for edit in each.change["edits"]
-        }
+    def line_dates(self, among: Collection[UUID]) -> dict[UUID, datetime.date]:
+        """The date of each line's source."""
+        if unknown := [key for key in among if key not in self._line_dates]:
+            self._line_dates |= dict.fromkeys(unknown) | {
+                UUID(edit["id"]): datetime.date.fromisoformat(each.change["said_on"])
+                for each in self.dated(line_ids__overlap=unknown)
+                for edit in each.change["edits"]
+            }
+        return {key: date for key in among if (date := self._line_dates[key])}
 
     def proposed(self) -> list[Draft]:
-        created = (each.note for each in self._operations if each.kind == Kind.CREATE_NOTE)
+        created = [each.note for each in self._operations if each.kind == Kind.CREATE_NOTE]
+        self.preload(created)
         return [d for name in dict.fromkeys(created) if (d := self.get(name)) and not d.note]
 
-    def _approved(self, name: str) -> Draft | None:
-        note = self.area.notes.filter(name=name, withdrawn=False).select_related("shape").first()
-        if note is None:
-            return None
-        links = note.links.filter(Q(to_note__area=self.area) | Q(to_source__area=self.area))
-        return Draft(
-            name=name,
-            title=note.title,
-            shape=self.shapes[note.shape.name],
-            note=note,
-            status=note.status,
-            edits=[line.as_edit() for line in landed_lines(note)],
-            links={str(n or s) for n, s in links.values_list("to_note__name", "to_source")},
-        )
+    def _approved(self, names: set[str]) -> dict[str, Draft | None]:
+        notes = self.area.notes.filter(name__in=names, withdrawn=False).select_related("shape")
+        drafts = {
+            n.id: Draft(n.name, n.title, self.shapes[n.shape.name], n, n.status) for n in notes
+        }
+        if drafts:
+            for line in Line.objects.filter(note__in=drafts, revision__undone_by=None):
+                drafts[line.note_id].edits.append(line.as_edit())
+            here = Q(to_note__area=self.area) | Q(to_source__area=self.area)
+            links = Link.objects.filter(here, note__in=drafts)
+            for note, name, source in links.values_list("note", "to_note__name", "to_source"):
+                drafts[note].links.add(str(name or source))
+        return {draft.name: draft for draft in drafts.values()}
 
     def _apply(self, operation: Operation) -> None:
         draft, content = self._loaded[operation.note], operation.content
@@ -141,6 +185,7 @@ class Drafts:
                 self._loaded[operation.note] = Draft(operation.note, content.title, shape)
             return
         draft.edits += [lines.completed(edit, draft.edits) for edit in content.edits]
+        self._line_dates |= dict.fromkeys((edit.id for edit in content.edits), content.said_on)
         draft.pending |= {edit.id for edit in content.edits}
         draft.status = content.status or draft.status
         if operation.kind == Kind.ADD_LINK:

@@ -101,11 +101,11 @@ def older_text(said_on: datetime.date, newer: datetime.date) -> str:
 def fact_faults(drafts: Drafts, operation: Operation) -> list[str]:
     fact = operation.content.fact
     assert fact
-    before, after = drafts.book(), drafts.book(operation)
+    if fact.kind not in (*ENTRY_KINDS, FactKind.DATE):
+        return _amendment_faults(drafts.book_around(fact), fact)
+    after = drafts.book_around(fact, fact)
     if fact.kind == FactKind.DATE:
         return _date_faults(after, fact, operation.content.said_on)
-    if fact.kind not in ENTRY_KINDS:
-        return _amendment_faults(before, fact)
     found = [
         each.text
         for each in warnings.warnings_of(after, timezone.localdate())

@@ -112,7 +112,7 @@ def file_score(
     _work()
     operations = list(source.operations.all()) if new else []
     facts = [fact for each in operations if (fact := each.content.fact)]
-    got = Counter((str(f.kind), f.gross) for f in facts if f.kind in ENTRY_KINDS)
+    got = Counter((str(f.kind), f.gross or Decimal(0)) for f in facts if f.kind in ENTRY_KINDS)
     wanted = Counter((amount.kind, amount.gross) for amount in labelled.amounts)
     score.right += (got & wanted).total()
     score.wrong += (got - wanted).total()

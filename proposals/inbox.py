@@ -86,7 +86,7 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
     bundle = Bundle(source)
     with transaction.atomic():
         area_lock(source.area)
-        if repeated := source.proposals.filter(digest=extracted.digest).first():
+        if repeated := source.proposals.filter(digest=extracted.digest, source__redo=None).first():
             return repeated, ""
         claim = Claim.objects.filter(source=source).first()
         mine = claim is not None and claim.holder == _holder(caller)

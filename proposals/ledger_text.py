@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 
+from areas.access import Caller
 from areas.models import Area
 from brain.ledger.book import Book, Entry, Totals, Work
 from brain.ledger.facts import VERBS, Fact, FactKind
@@ -16,9 +17,9 @@ ENTRIES_PAGE = 80
 Mark = Callable[[Fact], str]
 
 
-def source_marks(area: Area, facts: list[Fact], footnotes: Footnotes) -> Mark:
+def source_marks(caller: Caller, area: Area, facts: list[Fact], footnotes: Footnotes) -> Mark:
     """For answering: where each fact comes from."""
-    traces = traces_of(area, facts)
+    traces = traces_of(caller, area, facts)
 
     def mark(fact: Fact) -> str:
         trace = traces[fact.id]

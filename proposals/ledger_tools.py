@@ -48,7 +48,7 @@ def brain_costs(
         rows = [f"# Costs of {found or home}", f"Total: {ledger_text.totals_text(totals, budgets)}"]
         notes = [] if found else sorted({entry.fact.note for entry in book.live})
         rows += [f"- Note {n}: {ledger_text.totals_text(book.totals(n))}" for n in notes]
-        mark = ledger_text.source_marks(home, ledger_text.facts_in(book, name), footnotes)
+        mark = ledger_text.source_marks(caller, home, ledger_text.facts_in(book, name), footnotes)
         parts += ["\n".join(rows), ledger_text.amounts_text(book, name, mark, page)]
     parts = [*parts, MEANINGS] if parts else ["No amounts have been approved here yet."]
     which = Q(kind__in=FACT_KINDS) & ~Q(kind=Kind.SET_DATE) & _on(note)
@@ -81,7 +81,7 @@ def brain_timeline(
         if not events:
             continue
         shown = events[:EVENTS] if first else events[-EVENTS:]
-        mark = ledger_text.source_marks(home, ledger_text.facts_in(book, name), footnotes)
+        mark = ledger_text.source_marks(caller, home, ledger_text.facts_in(book, name), footnotes)
         rows = [ledger_text.event_text(event, name, mark) for event in shown]
         if len(events) > EVENTS:
             rows.append(f"These are {EVENTS} of {len(events)}. For the others, use since or note.")

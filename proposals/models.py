@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from areas.models import Area, PublicModel, User
+from areas.models import Area, PublicModel, Token, User
 from brain.ledger.facts import Fact, FactKind
 from brain.notes.lines import Edit
 from brain.notes.models import Revision
@@ -58,7 +58,7 @@ class OperationStatus(models.TextChoices):
     PENDING = "pending"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
-    SUPERSEDED = "superseded"  # the rules', once a model has read the source
+    SUPERSEDED = "superseded"  # by a later extraction of its source
 
 
 @dataclass(frozen=True)
@@ -150,6 +150,7 @@ class Proposal(PublicModel):
     extractor = models.CharField(choices=Extractor)
     proposed_by = models.TextField(help_text="The model, the token's name, or “rules”.")
     run = models.OneToOneField(Run, models.PROTECT, null=True, blank=True, related_name="proposal")
+    token = models.ForeignKey(Token, models.PROTECT, null=True, blank=True, related_name="+")
     summary = models.TextField(blank=True)
     warning = models.TextField(blank=True)
     source_date = models.DateField(
@@ -181,6 +182,12 @@ class Operation(PublicModel):
         models.TextField(), default=list, help_text="Faults that review cannot cure."
     )
 
+    doubted = models.BooleanField(default=False, help_text="A check failed when it was proposed.")
+    line_ids = ArrayField(
+        models.UUIDField(), default=list, help_text="Its own, and their ancestors."
+    )
+    gist = ArrayField(models.CharField(), default=list, help_text="To know it if it comes again.")
+
     status = models.CharField(choices=OperationStatus, default=OperationStatus.PENDING)
     implied = models.BooleanField(default=False, help_text="Decided by a verdict on another one.")
     revision = models.OneToOneField(
@@ -190,7 +197,10 @@ class Operation(PublicModel):
 
     class Meta:
         ordering = ("written",)
-        indexes = (models.Index(fields=("area", "status", "note")),)
+        indexes = (
+            models.Index(fields=("area", "status", "note")),
+            models.Index(fields=("status", "written")),
+        )
 
     def __str__(self) -> str:
         return f"{self.kind} {self.note}"
@@ -227,6 +237,7 @@ class Decision(models.Model):
         REJECTED = "rejected"
         UNDONE = "undone"
         MOVED = "moved"
+        AUTOMATIC = "automatic", "Accepted automatically"
 
     operation = models.ForeignKey(Operation, models.PROTECT, related_name="decisions")
     verdict = models.CharField(choices=Verdict)
@@ -254,3 +265,66 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return f"Claim on {self.source}"
+
+
+class Redo(models.Model):
+    """A person has asked for this source to be extracted again. It goes when that has happened."""
+
+    source = models.OneToOneField(Source, models.PROTECT, primary_key=True, related_name="redo")
+    instruction = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Extract {self.source} again"
+
+
+class Guidance(PublicModel):
+    """One line that an area's extractors are told: a person's own, or learnt from a verdict."""
+
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    text = models.TextField()
+    operation = models.ForeignKey(
+        Operation, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+        verbose_name_plural = "guidance"
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+
+class Opinion(models.Model):
+    """A second agent's verdict on an operation. By itself it decides nothing."""
+
+    operation = models.OneToOneField(
+        Operation, models.PROTECT, primary_key=True, related_name="opinion"
+    )
+    agrees = models.BooleanField(null=True, help_text="Null if it could not say.")
+    reason = models.TextField(blank=True)
+    given_by = models.TextField(help_text="The model, or the token's name.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.given_by} on {self.operation}"
+
+
+class Policy(models.Model):
+    """What the owner lets be accepted in an area without a person looking."""
+
+    area = models.OneToOneField(Area, models.CASCADE, primary_key=True, related_name="policy")
+    kinds = ArrayField(models.CharField(choices=Kind), default=list, blank=True)
+    ask_claude = models.BooleanField(default=False, help_text="For an opinion on each operation.")
+    needs_opinion = models.BooleanField(default=False)
+    # Not implied by an empty list: revoking the last named token must not open it to all.
+    only_tokens = models.BooleanField(default=False)
+    tokens = models.ManyToManyField(Token, blank=True, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return f"Policy of {self.area}"

@@ -1,12 +1,16 @@
 """What accepting an operation would do to the approved notes, right now."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from uuid import UUID
+
+from django.db.models import Q
 
 from areas.models import Area
 from areas.text import as_uuid
+from brain.ledger.facts import FactKind
 from brain.notes import lines
 from brain.notes.diff import word_diff
 from brain.notes.lines import Edit
@@ -15,8 +19,9 @@ from proposals import checks
 from proposals.drafts import Draft, Drafts
 from proposals.echoes import echoes
 from proposals.entry_preview import EntryPreview, Outlook
-from proposals.models import Content, Kind, Operation, Value
+from proposals.models import Content, Kind, Operation, OperationStatus, Opinion, Value
 from proposals.selectors import pending_in
+from proposals.values import mentions_money
 from sources.passages import highlighted
 
 
@@ -27,6 +32,8 @@ class LinePreview:
     rivals: list[Edit]
     remark: str = ""
     values: tuple[Value, ...] = ()
+    later: str = ""  # what a pending change would make of it
+    builds_on_pending: bool = False
 
     @property
     def diff(self) -> list[tuple[str, str]]:
@@ -62,27 +69,60 @@ class Preview:
     seen: str = ""
     values: list[Value] = field(default_factory=list)
     entry: EntryPreview | None = None
+    needs: list[str] = field(default_factory=list)  # pending notes that accepting it would create
 
     @property
     def note_title(self) -> str:
         return self.draft.title if self.draft else self.content.title or self.operation.note
 
     @property
+    def opinion(self) -> Opinion | None:
+        return getattr(self.operation, "opinion", None)
+
+    @property
+    def flagged(self) -> bool:
+        return bool(self.flags or self.obstacle or self.rivals)
+
+    @property
+    def clean(self) -> bool:
+        """Fit to be accepted without a look of its own."""
+        unsettled = any(line.builds_on_pending for line in self.lines)
+        return self.operation.pending and not (self.flagged or unsettled)
+
+    @property
+    def weight(self) -> str:
+        """ "money" or "date", if it has to do with those."""
+        if fact := self.content.fact:
+            return "date" if fact.kind == FactKind.DATE else "money"
+        if any(mentions_money(line.edit.text) for line in self.lines):
+            return "money"
+        return "date" if self.values else ""
+
+    @property
     def rivals(self) -> list[Edit]:
         return list(dict.fromkeys(rival for line in self.lines for rival in line.rivals))
 
 
-def previews(operations: Iterable[Operation]) -> list[Preview]:
-    drafts, backlog = cache(Drafts.for_review), cache(_backlog)
-    outlook = cache(lambda area: Outlook(drafts(area)))
-    found = []
-    for each in operations:
-        texts = backlog(each.area, each.note) if each.pending and each.section else ({}, {})
-        found.append(preview := _preview(drafts(each.area), each, *texts))
-        if preview.content.fact:
-            preview.entry = outlook(each.area).preview(each, preview.values)
-            preview.flags = list(dict.fromkeys(preview.flags + preview.entry.warnings))
-    return found
+def previews(operations: Iterable[Operation], *, together: bool = False) -> list[Preview]:
+    """With `together`, each is checked as if the clean ones before it had been accepted."""
+    operations, found = list(operations), {}
+    for area in {each.area for each in operations}:
+        own = [each for each in operations if each.area == area]
+        drafts = Drafts.for_review(area)
+        drafts.preload(name for each in own for name in (each.note, each.target) if name)
+        outlook, backlog = Outlook(drafts, own), _backlog(area, own)
+        drafts.line_dates([key for each in own if each.pending for key in each.line_ids])
+        seen = {each.id: seen_digest(drafts, each) for each in own if each.pending}
+        for each in own:
+            found[each.id] = preview = _preview(drafts, each, backlog)
+            preview.seen = seen.get(each.id, "")
+            if preview.content.fact:
+                preview.entry = outlook.preview(each, preview.values)
+                preview.flags = list(dict.fromkeys(preview.flags + preview.entry.warnings))
+            if together and preview.clean and each.kind != Kind.CREATE_NOTE:
+                drafts.add(each)
+                backlog.landed |= {edit.id for edit in preview.content.edits}
+    return [found[each.id] for each in operations]
 
 
 def seen_digest(drafts: Drafts, operation: Operation) -> str:
@@ -96,36 +136,47 @@ def seen_digest(drafts: Drafts, operation: Operation) -> str:
     return hashlib.sha256(repr(effect).encode()).hexdigest()[:16]
 
 
-def _backlog(area: Area, note: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The wording of a note's pending lines and of its declined ones, by id."""
-    waiting = pending_in(area).filter(note=note)
-    pending = {str(edit.id): edit.text for each in waiting for edit in each.content.edits}
-    decided = Operation.objects.filter(area=area, note=note).exclude(declined={})
-    return pending, {
-        k: v for each in decided.values_list("declined", flat=True) for k, v in each.items()
+@dataclass
+class _Backlog:
+    """What else is in review around some operations."""
+
+    pending: list[Edit]  # that share a line with them
+    declined: dict[str, dict[str, str]]  # by note, then by line id
+    landed: set[UUID] = field(default_factory=set)  # of the pending, those taken as accepted
+
+
+def _backlog(area: Area, operations: list[Operation]) -> _Backlog:
+    ids = [key for each in operations if each.pending for key in each.line_ids]
+    if not ids:
+        return _Backlog([], {})
+    related = pending_in(area).filter(line_ids__overlap=ids)
+    declined: dict[str, dict[str, str]] = defaultdict(dict)
+    near = Q(note__in={each.note for each in operations}) | Q(line_ids__overlap=ids)
+    decided = Operation.objects.filter(near, area=area).exclude(status=OperationStatus.PENDING)
+    for note, texts in decided.exclude(declined={}).values_list("note", "declined"):
+        declined[note] |= texts
+    return _Backlog([edit for each in related for edit in each.content.edits], declined)
+
+
+def _declined(backlog: _Backlog, operation: Operation) -> dict[str, str]:
+    """In its note, and among its ancestors, which stayed behind if it was moved."""
+    ancestors = set(map(str, operation.line_ids))
+    return {
+        key: text
+        for note, texts in backlog.declined.items()
+        for key, text in texts.items()
+        if note == operation.note or key in ancestors
     }
 
 
-def _declined_ancestors(operation: Operation, content: Content) -> dict[str, str]:
-    """For an operation that was moved: what it was built on stayed behind in the other note."""
-    keys = [str(key) for edit in content.edits for key in edit.ancestors]
-    if not keys:
-        return {}
-    found = Operation.objects.filter(area=operation.area, declined__has_any_keys=keys)
-    rows = found.exclude(note=operation.note).values_list("declined", flat=True)
-    return {key: row[key] for row in rows for key in keys if key in row}
-
-
-def _preview(
-    drafts: Drafts, operation: Operation, pending: dict[str, str], declined: dict[str, str]
-) -> Preview:
+def _preview(drafts: Drafts, operation: Operation, backlog: _Backlog) -> Preview:
     draft, content = drafts.get(operation.note), operation.content
     section = draft.shape.section(operation.section) if draft else None
     heading = section.heading if section else operation.section
     preview = Preview(operation, content, draft, heading, _target(drafts, operation.target))
     preview.flags = list(operation.flags)
     landed = draft.edits if draft and operation.pending else []
-    preview.lines = [_line(lines.completed(e, landed), landed, pending) for e in content.edits]
+    preview.lines = [_line(lines.completed(e, landed), landed, backlog) for e in content.edits]
     doubted = checks.doubts(drafts, operation) if operation.pending else []
     preview.values = [v if v in doubted else replace(v, doubt="") for v in content.values]
     preview.lines = [
@@ -134,11 +185,18 @@ def _preview(
     ]
     if not operation.pending:
         return preview
-    preview.seen = seen_digest(drafts, operation)
+    if (opinion := preview.opinion) and opinion.agrees is False:
+        preview.flags.append(
+            f"The second opinion, of {opinion.given_by}, disagrees: {opinion.reason}"
+        )
+    needed = (drafts.get(name) for name in (operation.note, operation.target) if name)
+    preview.needs = [
+        d.name for d in needed if d and not d.note and operation.kind != Kind.CREATE_NOTE
+    ]
     preview.obstacle = checks.obstacle(drafts, operation)
     if draft and not preview.obstacle:
         preview.flags += checks.faults(drafts, operation) + _outdated(draft, operation)
-        declined = declined | _declined_ancestors(operation, content)
+        declined = _declined(backlog, operation)
         approved = "\n".join([draft.title, *(line.text for line in draft.visible())])
         if again := [
             part for line in preview.lines for part in echoes(line.edit, declined, approved)
@@ -151,10 +209,12 @@ def _preview(
     return preview
 
 
-def _line(edit: Edit, landed: list[Edit], pending: dict[str, str]) -> LinePreview:
-    waiting = [text for key, text in pending.items() if as_uuid(key) in edit.ancestors and text]
+def _line(edit: Edit, landed: list[Edit], backlog: _Backlog) -> LinePreview:
+    earlier = (e for e in backlog.pending if e.id in edit.ancestors and e.id not in backlog.landed)
+    waiting = [each.text for each in earlier if each.text]
+    later = [each for each in backlog.pending if edit.id in each.ancestors]
     before, rivals = lines.displaced(edit, landed), lines.rivals(edit, landed)
-    remark = ""
+    remark = fate = ""
     if lines.overtaken(edit, landed):
         remark = "A later change that you accepted replaces this line, so it will not show."
     elif waiting:
@@ -162,7 +222,10 @@ def _line(edit: Edit, landed: list[Edit], pending: dict[str, str]) -> LinePrevie
         remark = f"{verb} a line that is still waiting for review: {waiting[-1]}"
     elif not edit.text and not before and not rivals:
         remark = "Removes a line that is not in the note."
-    return LinePreview(edit, before, rivals, remark)
+    if later and edit.text:
+        what = f"makes this: {later[-1].text}" if later[-1].text else "removes this line."
+        fate = f"A later change, still waiting, {what}"
+    return LinePreview(edit, before, rivals, remark, later=fate, builds_on_pending=bool(waiting))
 
 
 def _outdated(draft: Draft, operation: Operation) -> list[str]:

@@ -107,10 +107,12 @@ class Footnotes:
         marks = [", ".join(own)] if own else []
         if not revision.proposed_by and not own:
             marks.append(f"typed by {revision.approved_by}")
+        elif revision.automatic:
+            marks.append("automatic")
         elif reworded:
             marks.append(f"edited by {revision.approved_by}")
         elif not own:
-            marks.append(f"no passage, approved by {revision.approved_by}")
+            marks.append(f"no passage to show, approved by {revision.approved_by}")
         return f"[{'; '.join([*marks, *more])}]"
 
     def text(self, *, passages: bool = False) -> str:

@@ -19,7 +19,7 @@ from brain.notes.lines import Edit
 from brain.notes.markdown import split_lines
 from brain.notes.models import Note, Revision
 from brain.notes.selectors import note_name
-from proposals import checks
+from proposals import checks, guidance
 from proposals.drafts import Draft, Drafts
 from proposals.models import Decision, Kind, Operation, OperationStatus
 from proposals.preview import seen_digest
@@ -55,7 +55,7 @@ def operation_accept(
     edits, declined = _amended(operation, amendment)
     title, fact = one_line(amendment.title), _amended_fact(operation, amendment.values)
     if operation.status == ACCEPTED and _same_as_landed(operation, edits, declined, title, fact):
-        if operation.implied:
+        if operation.implied and not caller.automatic:
             _record(caller, operation, ACCEPTED, Verdict.ACCEPTED)
         return operation
     _require_pending(operation)
@@ -72,6 +72,8 @@ def operation_accept(
     edited = declined or title not in ("", operation.content.title)
     edited = edited or fact != operation.content.fact
     _record(caller, operation, ACCEPTED, Verdict.EDITED if edited else Verdict.ACCEPTED)
+    if edited:
+        guidance.learn_from_edit(operation, edits, title, fact)
     return operation
 
 
@@ -83,8 +85,12 @@ def operation_reject(
     *,
     reject_dependents: bool = False,
     move_to: str = "",
+    teach: bool = True,
 ) -> Operation:
-    """Rejecting a new note needs a choice about the pending changes to it."""
+    """Rejecting a new note needs a choice about the pending changes to it.
+
+    A batch has one reason, so only one of its operations needs to `teach` it.
+    """
     operation = _locked(caller, operation)
     if operation.status == REJECTED:
         return operation
@@ -99,6 +105,7 @@ def operation_reject(
     if dependents and note_name(move_to) == operation.note:
         raise Invalid("Choose another note to move them to than the one that is rejected.")
     _reject(caller, operation, reason)
+    guidance.learn_from_rejection(operation, reason * teach)
     for each in dependents:
         # A link between the two notes means nothing once they are one.
         if reject_dependents or note_name(move_to) in (each.note, each.target):
@@ -134,6 +141,8 @@ def operation_move(caller: Caller, operation: Operation, note: str, section: str
 def operation_undo(caller: Caller, operation: Operation, reason: str = "") -> Operation:
     """Take a verdict back, along with those that it implied. The operation is pending again."""
     operation = _locked(caller, operation)
+    if operation.source.area_id != operation.area_id:
+        raise Conflict("Its source has been refiled in another area.")
     was, area = operation.status, operation.area
     if was == PENDING:
         return operation
@@ -165,7 +174,7 @@ def _locked(caller: Caller, operation: Operation) -> Operation:
 
 def _require_pending(operation: Operation) -> None:
     if operation.status == OperationStatus.SUPERSEDED:
-        raise Conflict("A model has read this source since, and its proposal replaced this one.")
+        raise Conflict("This source was extracted again since, which replaced this change.")
     if not operation.pending:
         raise Conflict(f"This change was already {operation.status}. Undo that first.")
 
@@ -295,6 +304,7 @@ def _reopen(caller: Caller, operation: Operation, reason: str = "") -> None:
     if operation.revision:
         revision_undo(caller, operation.revision)
     operation.revision, operation.declined = None, {}
+    guidance.unlearn(operation)
     _record(caller, operation, PENDING, Verdict.UNDONE, reason)
 
 
@@ -310,6 +320,9 @@ def _record(
     operation.status, operation.implied = status, implied
     operation.save()
     operation.decisions.create(
-        verdict=verdict, reason=one_line(reason, 1000), user=caller.user, via=caller.via
+        verdict=Verdict.AUTOMATIC if caller.automatic else verdict,
+        reason=one_line(reason, 1000),
+        user=caller.user,
+        via=caller.via,
     )
     source_settle(operation.source)

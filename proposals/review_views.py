@@ -4,30 +4,38 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from areas.errors import Conflict, Invalid
 from areas.text import as_uuid
-from areas.web import PageRequest
-from brain.notes.history import revision_diffs
-from proposals import review
+from areas.web import PageRequest, back_or
+from brain.notes.history import revisions_diffs
+from proposals import batches, review
 from proposals.bundle import Bundle
 from proposals.drafts import Drafts
-from proposals.models import Operation, OperationStatus
+from proposals.following import source_redo
+from proposals.models import Decision, Operation, OperationStatus
 from proposals.preview import Preview, previews
-from proposals.selectors import operation_get, operation_list, review_queue
-from sources.models import Source
+from proposals.selectors import operation_get, operation_list, pending_list
+from sources.models import Source, State
 from sources.passages import highlighted
-from sources.selectors import source_get
+from sources.pictures import pages_marked
+from sources.selectors import extracted_with, source_get
+
+POSTPONED = 500  # remembered per session
 
 
 @dataclass(frozen=True)
 class _Refusal:
     """A verdict that did not go through, with what was typed for it."""
 
-    operation: Operation
+    operation: Operation | None
     error: Invalid | Conflict
     form: QueryDict
 
@@ -42,28 +50,58 @@ def decide(request: PageRequest, operation_id: UUID) -> HttpResponse:
     operation, action = operation_get(caller, operation_id), form.get("action")
     try:
         if action == "accept":
-            review.operation_accept(
-                caller, operation, _amendment(operation, form), form.get("seen", "")
-            )
+            amendment = _amendment(operation, form)
+            review.operation_accept(caller, operation, amendment, form.get("seen", ""))
         elif action in ("reject", "reject-all", "reject-move"):
             move_to = form.get("move_to", "") if action == "reject-move" else ""
-            everything = action == "reject-all"
-            reason = form.get("reason", "")
+            everything, reason = action == "reject-all", form.get("reason", "")
             review.operation_reject(
                 caller, operation, reason, reject_dependents=everything, move_to=move_to
             )
+        elif action == "later":
+            postponed = [*request.session.get("postponed", []), str(operation.id)]
+            request.session["postponed"] = postponed[-POSTPONED:]
+        elif action == "choose":
+            return _screen(request, operation.source, operation.id, moving=True)
         elif action == "move":
             note, _, section = form.get("destination", "").partition("/")
-            return redirect(review.operation_move(caller, operation, note, section))
+            review.operation_move(caller, operation, note, section)
         elif action == "undo":
-            return redirect(review.operation_undo(caller, operation))
+            review.operation_undo(caller, operation)
         else:
-            raise Invalid("Choose accept, reject, move or undo.")
+            raise Invalid("Choose accept, reject, later, move or undo.")
     except (Invalid, Conflict) as error:
         return _screen(request, operation.source, operation.id, _Refusal(operation, error, form))
-    pending = operation.source.operations.filter(status=OperationStatus.PENDING)
-    following = pending.filter(written__gt=operation.written).first() or pending.first()
-    return redirect(following) if following else redirect("review_source", operation.source_id)
+    if "back" in form:
+        return back_or(request, operation.get_absolute_url())
+    if action in ("move", "undo"):
+        return _go(request, operation.source, operation.id)
+    return _go_on(request, operation.source, operation.written)
+
+
+@require_POST
+def decide_source(request: PageRequest, source_id: UUID) -> HttpResponse:
+    caller, form = request.caller, request.POST
+    source, action = extracted_with(source_get(caller, source_id)), form.get("action")
+    ids = [key for text in form.get("operations", "").split() if (key := as_uuid(text))]
+    try:
+        if action == "accept":
+            batches.batch_accept(caller, ids, form.get("seen", ""))
+            request.session["batch"] = [str(key) for key in ids]
+            return _go_on(request, source, 0)
+        if action == "undo-batch":
+            batches.batch_undo(caller, ids)
+        elif action == "undo":
+            count = batches.source_undo(caller, source)
+            messages.success(request, f"Undid {count} change{pluralize(count)}. Later edits stay.")
+        elif action == "again":
+            source_redo(caller, source, form.get("instruction", ""))
+            return redirect(source)
+        else:
+            raise Invalid("Choose accept, undo or again.")
+    except (Invalid, Conflict) as error:
+        return _screen(request, source, None, _Refusal(None, error, form))
+    return _go(request, source, None)
 
 
 def _amendment(operation: Operation, form: QueryDict) -> review.Amendment:
@@ -77,39 +115,100 @@ def _amendment(operation: Operation, form: QueryDict) -> review.Amendment:
     )
 
 
+def _go_on(request: PageRequest, source: Source, written: int) -> HttpResponse:
+    """To the next change of this source, else of the queue. What was postponed comes last."""
+    pending = pending_list(request.caller).filter(area__in=request.caller.editable)
+    fresh = pending.exclude(id__in=request.session.get("postponed", []))
+    later = Q(written__gt=written)
+    for choice in (
+        fresh.filter(later, source=source),
+        fresh.filter(source=source),
+        fresh.filter(later),
+        fresh,
+        pending.filter(later),
+        pending,
+    ):
+        if found := choice.values_list("source", "id").first():
+            there = source if found[0] == source.id else source_get(request.caller, found[0])
+            return _go(request, there, found[1])
+    return _go(request, source, None)
+
+
+def _go(request: PageRequest, source: Source, at: UUID | None) -> HttpResponse:
+    """With htmx in one round trip, since a key press waits for it."""
+    if "HX-Request" in request.headers:
+        return _screen(request, source, at)
+    return redirect(reverse("review_source", args=[source.id]) + f"?at={at}" * bool(at))
+
+
 def _screen(
-    request: PageRequest, source: Source, at: UUID | None, refusal: _Refusal | None = None
+    request: PageRequest,
+    source: Source,
+    at: UUID | None,
+    refusal: _Refusal | None = None,
+    *,
+    moving: bool = False,
 ) -> HttpResponse:
     operations = operation_list(request.caller).filter(source=source)
-    shown = previews(
-        operations.exclude(status=OperationStatus.SUPERSEDED).prefetch_related("decisions")
-    )
+    shown = previews(operations.exclude(status=OperationStatus.SUPERSEDED))
     pending = [each.operation.id for each in shown if each.operation.pending]
-    drafts = Drafts.for_review(source.area)
+    at = at or next(iter(pending), None)
+    stuck = any(each.obstacle and each.operation.id == at for each in shown)
+    choosing = moving or stuck or (refusal and refusal.error.details.get("dependents"))
     context = {
         "source": source,
-        "proposals": source.proposals.all(),
-        "cards": [_card(each, refusal) for each in shown],
+        "proposals": list(source.proposals.all()),
+        "cards": _cards(shown, refusal),
         "documents": _documents(source, shown),
-        "at": at or next(iter(pending), None),
+        "at": at,
         "pending": len(pending),
-        "following": _following(request, source, shown),
-        "destinations": drafts.outlines() if pending else [],
+        "accepted": sum(each.operation.status == OperationStatus.ACCEPTED for each in shown),
+        "batch": batches.batch_from(shown),
+        "following": None if pending else pending_list(request.caller).first(),
+        "destinations": Drafts.for_review(source.area).outlines() if choosing else [],
         "editable": source.area_id in request.caller.editable,
+        "redoing": source.state in (State.READING, State.EXTRACTING),
+        "recent": _recent(request),
         "refusal": refusal
-        if refusal and refusal.operation not in (p.operation for p in shown)
+        if refusal and refusal.operation not in [p.operation for p in shown]
         else None,
     }
     status = refusal.error.status if refusal else 200
     return render(request, "proposals/review.html", context, status=status)
 
 
-def _following(request: PageRequest, source: Source, shown: list[Preview]) -> Source | None:
-    """The next in the queue, going round, so that "later" does not come straight back."""
-    others: Any = review_queue(request.caller).exclude(id=source.id)
-    here = shown[0].operation.written if shown else 0
-    following: Source | None = others.filter(first__gt=here).first() or others.first()
-    return following
+def _recent(request: PageRequest) -> dict[str, Any] | None:
+    """The person's latest verdict that still stands. If it was on a batch, the whole batch."""
+    verdicts = (Decision.Verdict.ACCEPTED, Decision.Verdict.EDITED, Decision.Verdict.REJECTED)
+    own = Decision.objects.filter(
+        user=request.caller.user, operation__area__in=request.caller.editable
+    )
+    seen: set[UUID] = set()
+    for each in own.select_related("operation__source").order_by("-id")[:30]:
+        operation = each.operation
+        if (
+            operation.id not in seen
+            and each.verdict in verdicts
+            and not (operation.implied or operation.pending)
+        ):
+            batch = request.session.get("batch", [])
+            return {"decision": each, "batch": batch if str(operation.id) in batch else []}
+        seen.add(operation.id)
+    return None
+
+
+def _cards(shown: list[Preview], refusal: _Refusal | None) -> list[dict[str, Any]]:
+    decided = [each.operation for each in shown if not each.operation.pending]
+    decisions = {each.operation_id: each for each in Decision.objects.filter(operation__in=decided)}
+    diffs = revisions_diffs([each.revision for each in decided if each.revision])
+    return [
+        _card(each, refusal)
+        | {
+            "decision": decisions.get(each.operation.id),
+            "landed": diffs.get(each.operation.revision_id),
+        }
+        for each in shown
+    ]
 
 
 def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:
@@ -134,8 +233,6 @@ def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:
         ],
         "form": form,
         "error": mine.error if mine else None,
-        "landed": revision_diffs(operation.revision) if operation.revision else [],
-        "decision": max(operation.decisions.all(), key=lambda each: each.id, default=None),
     }
 
 
@@ -143,14 +240,15 @@ def _documents(source: Source, shown: list[Preview]) -> list[dict[str, Any]]:
     """Each text of the source, cut at the passages and labelled with the operations citing them."""
     cited = [(p, str(each.operation.id)) for each in shown for p in each.content.all_passages()]
     bundle = Bundle(source)
-    return [
-        {
-            "source": reading.source,
-            "warnings": reading.warnings,
-            "pieces": highlighted(
-                reading.text,
-                [(p.start, p.end, name) for p, name in cited if p.reading == reading.id],
-            ),
-        }
-        for reading in bundle.readings
-    ] + [{"source": member, "warnings": [member.detail]} for member in bundle.unread]
+    documents: list[dict[str, Any]] = []
+    for reading in bundle.readings:
+        spans = [(p.start, p.end, name) for p, name in cited if p.reading == reading.id]
+        documents.append(
+            {
+                "source": reading.source,
+                "warnings": reading.warnings,
+                "pieces": highlighted(reading.text, spans),
+                "pages": pages_marked(reading, spans),
+            }
+        )
+    return documents + [{"source": each, "warnings": [each.detail]} for each in bundle.unread]

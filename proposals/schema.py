@@ -91,12 +91,12 @@ class OperationInput(BaseModel):
         "",
         description="Links: a note's name or a source's id. Ledger: the id or reference of the "
         "entry that this bills, pays, credits, supersedes, accepts, declines, corrects or voids, "
-        "or #N for operation N of this list. set_date with a period: the subject it counts from.",
+        "or #1 for the first operation of this list. With a period: the subject it counts from.",
     )
     status: Literal["", "active", "archived"] = Field("", description="set_status: the new status.")
     party: Text = Field("", description="record_*: the firm or person that is paid.")
     work: Text = Field("", description="What the price is for. Rival quotes share one work.")
-    reference: Text = Field("", description="The document's number. Payment: that of what it pays.")
+    reference: Text = Field("", description="The document's number. Payment: its invoice's.")
     date: Text = Field(
         "",
         description='YYYY-MM-DD, of the document or payment. set_date: or "5 years", or "none".',

@@ -1,17 +1,16 @@
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from areas.access import Caller
 from areas.errors import NotFound
 from areas.models import Area
 from areas.text import as_uuid
 from proposals.models import Extractor, Kind, Operation, OperationStatus, Proposal
-from sources.models import Source
-from sources.selectors import source_list
 
 
 def operation_list(caller: Caller, area: str = "") -> QuerySet[Operation]:
     operations = Operation.objects.filter(area__in=caller.areas_named(area))
-    return operations.select_related("area", "source__area", "proposal", "revision__note__shape")
+    related = ("area", "source__area", "proposal", "opinion", "revision__note__shape")
+    return operations.filter(source__area=F("area")).select_related(*related)
 
 
 def operation_get(caller: Caller, operation_id: object) -> Operation:
@@ -44,13 +43,12 @@ def dependents_of(operation: Operation) -> list[Operation]:
     return list(needing_note(area, name).filter(status=OperationStatus.PENDING))
 
 
-def review_queue(caller: Caller, area: str = "") -> QuerySet[Source]:
-    """Sources with pending operations, in the order they were extracted."""
-    waiting = source_list(caller, area).filter(operations__status=OperationStatus.PENDING)
-    return waiting.annotate(pending=Count("operations"), first=Min("operations__written")).order_by(
-        "first"
-    )
+def pending_list(caller: Caller, area: str = "") -> QuerySet[Operation]:
+    """In the order they were proposed."""
+    areas = caller.areas_named(area)
+    return Operation.objects.filter(area__in=areas, status=OperationStatus.PENDING)
 
 
 def model_proposals() -> QuerySet[Proposal]:
-    return Proposal.objects.exclude(extractor=Extractor.RULES)
+    """Without those that a person wants done again."""
+    return Proposal.objects.exclude(extractor=Extractor.RULES).filter(source__redo=None)

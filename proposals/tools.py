@@ -63,7 +63,7 @@ def _hit(hit: Hit) -> str:
     archived = ", archived" if item.status == Status.ARCHIVED else ""
     if isinstance(item, Note):
         where = f", {hit.section}" if hit.section else ""
-        head = f"Note {item} {quoted(item.title)}{where} (approved{archived})"
+        head = f"Note {item} {quoted(item.title)}{where} (approved{archived}, {_trust(item)})"
     else:
         parent = f", attached to {hit.parent.id}" if hit.parent else ""
         head = f"Source {source_label(item)} (in {item.area}{parent}{archived})"
@@ -100,7 +100,16 @@ def brain_list(
 
 def _facts(note: Note) -> str:
     facts = dict.fromkeys((note.shape.name, note.role, note.status))
-    return f"{', '.join(facts)}, updated {timezone.localdate(note.updated_at)}"
+    return f"{', '.join(facts)}, updated {timezone.localdate(note.updated_at)}, {_trust(note)}"
+
+
+def _trust(note: Note) -> str:
+    parts = [f"last checked by a person {note.age} day{'s' * (note.age != 1)} ago"]
+    if note.stale:
+        parts.append(f"STALE: this type stays fresh for {note.shape.fresh_days} days")
+    if note.automatic:
+        parts.append(f"{note.automatic} of its changes accepted automatically, unseen by a person")
+    return ", ".join(parts)
 
 
 def brain_read(
@@ -119,7 +128,7 @@ def brain_read(
         return _read_draft(caller, caller.area(area), name, section)
     note = note_get(caller, area, name)
     wanted = _sections(note.shape, section)
-    sections = [each for each in note_sections(note) if each.section in wanted]
+    sections = [each for each in note_sections(caller, note) if each.section in wanted]
     head = [
         f"# {note.title}",
         f"{note}: {_facts(note)}",
@@ -130,7 +139,7 @@ def brain_read(
     if backlinks := note_backlinks(caller, note):
         head.append(f"Linked from: {'; '.join(map(str, backlinks))}")
     footnotes = Footnotes()
-    ledger = _ledger_parts(note, footnotes)
+    ledger = _ledger_parts(caller, note, footnotes)
     parts = ["\n".join(head)]
     for each in sections:
         part = "" if each.section.retired else each.section.ledger
@@ -141,10 +150,12 @@ def brain_read(
     return "\n\n".join(filter(None, parts))
 
 
-def _ledger_parts(note: Note, footnotes: Footnotes) -> dict[str, Callable[[], str]]:
+def _ledger_parts(caller: Caller, note: Note, footnotes: Footnotes) -> dict[str, Callable[[], str]]:
     """Made when they are placed, so that the sources are numbered in reading order."""
     book, budgets = book_of(note.area), budgets_of(note.area, note)
-    mark = ledger_text.source_marks(note.area, ledger_text.facts_in(book, note.name), footnotes)
+    mark = ledger_text.source_marks(
+        caller, note.area, ledger_text.facts_in(book, note.name), footnotes
+    )
 
     def amounts() -> str:
         totals = ledger_text.totals_text(book.totals(note.name), budgets)
@@ -165,10 +176,10 @@ def _drafts(caller: Caller, area: Area) -> Drafts:
 
 def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
     drafts = _drafts(caller, area)
-    draft = drafts.get(note_name(name.strip().removeprefix(f"{area.name}/")))
+    draft = drafts.get(drafts.name_now(note_name(name.strip().removeprefix(f"{area.name}/"))))
     if draft is None:
         raise NotFound(f"There is no note “{name}” in {area}, approved or pending. See brain_list.")
-    dates = drafts.line_dates(draft.name)
+    dates = drafts.line_dates([edit.id for edit in draft.edits])
     state = "approved" if draft.note else "pending"
     head = [
         f"# {draft.title}",
@@ -180,8 +191,9 @@ def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
     shown = [s for s in _sections(draft.shape, section) if not s.retired or draft.visible(s.key)]
     parts = ["\n".join(head), *(rendering.draft_section(draft, s, dates) for s in shown)]
     for part, make in (("amounts", ledger_text.amounts_text), ("dates", ledger_text.dates_text)):
-        text = make(drafts.book(), draft.name, ledger_text.id_mark)
-        parts.append(f"## The ledger's {part}\n{text or '(none)'}")
+        if not section.strip() or shown == [draft.shape.ledger_section(part)]:
+            text = make(drafts.book(), draft.name, ledger_text.id_mark)
+            parts.append(f"## The ledger's {part}\n{text or '(none)'}")
     return "\n\n".join(parts)
 
 

@@ -2,12 +2,12 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from brain.ledger.book import Book
 from brain.ledger.facts import Fact, FactKind
 from brain.ledger.spelling import lowered
 from brain.ledger.spelling.amounts import (
@@ -32,7 +32,11 @@ from sources.passages import Passage
 # In a line with one of these, a bare number is taken for an amount too.
 _ABOUT_MONEY = re.compile(
     r"\b(?:cost|price|quot|invoic|pa[iy]|total|budget|deposit|vat\b|fee|owe|charg|kost|prijs|preis"
-    r"|prix|betaal|bezahl|btw|mwst|tva|offerte|factu|rechnung|devis)"
+    r"|prix|betaal|bezahl|btw|mwst|tva|offerte|factu|rechnung|devis|amount|bedrag|betrag"
+    r"|montant|discount|korting|refund|outstanding|sum\b)"
+)
+_ACCOUNT = re.compile(
+    r"iban|sort code|routing|(?:account|rekening|konto|compte) ?(?:n[oru°]|\d)|bankrekening"
 )
 _TAX = re.compile(r"\b(?:btw|vat|mwst|ust|tva|tax)|steuer|belasting")
 _OWN_DATE = "the source's own date"
@@ -204,6 +208,26 @@ def _prose(text: str) -> Iterator[Amount | Written]:
             yield amount
 
 
+def mentions_money(text: str) -> bool:
+    """Errs on the side of yes: it keeps prose about money from being accepted automatically."""
+    low = lowered(text)
+    codes = re.findall(r"\b[a-z]{2} ?\d\d(?:[ .-]?[a-z\d]){11,30}", low)
+    account = any(sum(map(str.isdigit, code[:28])) >= 10 for code in codes) or _ACCOUNT.search(low)
+    figures = [
+        each for each in amounts_apart(text, "") if not re.fullmatch(r"(19|20)\d\d", each.text)
+    ]
+    signed = any(unicodedata.category(character) == "Sc" for character in text)
+    grouped = any(each.money or re.search(r"\d[.,' ]\d{3}", each.text) for each in figures)
+    counted = figures or re.search(r"\d ?k\b|hundred|thousand|honderd|duizend|tausend|mille", low)
+    return bool(
+        account
+        or signed
+        or currencies_in(text.upper().replace("TRY", ""))
+        or grouped
+        or (counted and _ABOUT_MONEY.search(low))
+    )
+
+
 def values_in_line(bundle: Bundle, edit: Edit, said_on: Date | None) -> list[Value]:
     found = list(_prose(edit.text))
     ibans = [m for m in IBAN.finditer(edit.text) if len(packed(m[0])) >= 15]
@@ -260,7 +284,9 @@ def values_in_fact(
             values.append(replace(value, excusable=False))
     if fact.period and fact.period not in (str(period) for _, period in periods_in(cited.text)):
         doubt = f"The period of {fact.period} is not in the cited passages."
-        values.append(Value("date", fact.period, fact.period, doubt))
+        values.append(
+            Value("date", fact.period, fact.period, doubt, excusable=not periods_in(cited.text))
+        )
     return values + [value for value in _codes(bundle, fact, sent) if value.doubt]
 
 
@@ -294,14 +320,15 @@ def _codes(bundle: Bundle, fact: Fact, sent: OperationInput) -> Iterator[Value]:
         yield Value("currency", fact.currency, fact.currency, doubt)
 
 
-def keys_standing(texts: Iterable[str], book: Book, note: str) -> set[str]:
+def keys_standing(texts: Iterable[str], facts: Iterable[Fact]) -> set[str]:
     """The keys of all values in a note's lines and its ledger."""
     keys, days = set(), []
     for text in texts:
         keys |= {_amount_key(amount.value) for amount in amounts_apart(text, ".")}
+        keys |= {str(period) for _, period in periods_in(text)}
         keys |= {packed(match[0]) for match in IBAN.finditer(text)}
         days += [(each.year, *each.readings[0]) for each in dates_in(text, "dmy")]
-    for fact in (fact for fact in book.facts if fact.note == note):
+    for fact in facts:
         keys |= {_amount_key(a) for a in (fact.net, fact.vat, fact.gross) if a is not None}
         keys.add(fact.iban)
         days += [(day.year, day.month, day.day) for day in (fact.date, fact.due) if day]

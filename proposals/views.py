@@ -1,57 +1,63 @@
-"""The home page and the review queue."""
+"""The home page: what needs attention."""
 
+import datetime
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from areas.web import PageRequest, page_of
+from brain.ledger.selectors import book_of, warnings_in
+from brain.ledger.timeline import subjects_of
+from brain.ledger.warnings import OVERDUE
 from brain.notes.selectors import note_list
-from proposals.models import Decision, OperationStatus, Proposal
-from proposals.preview import previews
-from proposals.selectors import operation_list, review_queue
+from proposals.attention import needing_a_look
+from proposals.selectors import operation_list, pending_list
 from sources.intake import batch_decide
 from sources.models import Mailbox, State, WatchedFolder
 from sources.selectors import batch_get, source_list
 
+AHEAD, LATELY = datetime.timedelta(30), datetime.timedelta(7)
+
 
 def home(request: PageRequest) -> HttpResponse:
-    caller = request.caller
-    sources = source_list(caller).filter(standalone=True)
+    caller, today = request.caller, timezone.localdate()
+    sources, pending = source_list(caller).filter(standalone=True), pending_list(caller)
+    books = [(area, book_of(area)) for area in caller.areas]
+    dates = ((area, each) for area, book in books for each in subjects_of(book))
+    automatic = operation_list(caller).filter(revision__automatic=True)
     context = {
-        "waiting": review_queue(caller).count(),
-        "first": review_queue(caller).first(),
+        "changes": pending.count(),
+        "waiting": pending.values("source").order_by().distinct().count(),
+        "first": pending.first(),
         "failed": sources.filter(state=State.FAILED).count(),
         "moving": sources.filter(state__in=(State.READING, State.EXTRACTING)).count(),
         "import_trouble": caller.user.is_superuser
         and any(
             model.objects.exclude(last_error="").exists() for model in (Mailbox, WatchedFolder)
         ),
+        "today": today,
+        "to_pay": [(area, entry) for area, book in books for entry in book.to_pay()[:4]],
+        "warnings": [
+            (area, count)
+            for area, book in books
+            if (count := sum(each.kind != OVERDUE for each in warnings_in(book)))
+        ],
+        "ahead": [(a, s) for a, s in dates if s.date and today <= s.date <= today + AHEAD][:5],
+        "looks": len(needing_a_look(caller)),
+        "automatic": automatic.filter(revision__created_at__gte=timezone.now() - LATELY).count(),
         "sources": sources[:6],
         "notes": note_list(caller).order_by("-updated_at")[:6],
     }
     return render(request, "proposals/home.html", context)
 
 
-def queue(request: PageRequest) -> HttpResponse:
+def looks(request: PageRequest) -> HttpResponse:
     area = request.GET.get("area", "")
-    page = page_of(request, review_queue(request.caller, area), 25)
-    operations = operation_list(request.caller, area)
-    pending = previews(operations.filter(status=OperationStatus.PENDING, source__in=list(page)))
-    decisions = Decision.objects.filter(operation__in=operations).order_by("-id")
-    context = {
-        "page": page,
-        "area": area,
-        "groups": [(s, [p for p in pending if p.operation.source_id == s.id]) for s in page],
-        "quiet": Proposal.objects.filter(
-            source__area__in=request.caller.areas_named(area), operations=None
-        )
-        .select_related("source")
-        .order_by("-created_at")[:5],
-        "recent": decisions.select_related("operation__source")[:5],
-    }
-    return render(request, "proposals/queue.html", context)
+    page = page_of(request, needing_a_look(request.caller, area))
+    return render(request, "proposals/looks.html", {"page": page, "area": area})
 
 
 @require_POST

@@ -17,6 +17,7 @@ from sources import broker
 from sources.intake import Taken, batch_for, file_add
 from sources.models import Batch, Source, State
 from sources.pipeline import source_unlock
+from sources.refiling import source_refile
 from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_add, source_retry
 from sources.views import MOVING, original_response
@@ -140,6 +141,19 @@ class SourceOriginal(APIView):
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The original bytes."""
         return original_response(source_get(caller_of(request), id))
+
+
+class Refiling(Body):
+    area = serializers.CharField()
+
+
+class SourceRefile(APIView):
+    @extend_schema(request=Refiling, responses=SourceDetail)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Move a source to another area, to be extracted there. Needs the review scope."""
+        caller = caller_of(request)
+        source = source_refile(caller, source_get(caller, id), **Refiling.parse(request.data))
+        return Response(_detail(source))
 
 
 class SourceRetry(APIView):

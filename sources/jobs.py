@@ -3,7 +3,7 @@
 import logging
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -73,6 +73,12 @@ def job_ensure(kind: str, area: Area, priority: int = 0) -> None:
     # Locked, so that it cannot start before this transaction's work is visible.
     if not waiting.select_for_update(skip_locked=True).values_list("id")[:1]:
         job_add(kind, area, priority=priority)
+
+
+def background_retry(areas: Collection[Area]) -> None:
+    """Failed work that belongs to no one source, such as embedding."""
+    failed = Job.objects.filter(area__in=areas, source=None, state=Job.State.FAILED)
+    failed.update(state=Job.State.PENDING, crashes=0, error="", run_after=timezone.now())
 
 
 def importing() -> bool:

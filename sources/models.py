@@ -104,11 +104,20 @@ class Original(models.Model):
         return str(self.source)
 
 
+class _WithinAnArea(models.Manager["Attachment"]):
+    """Refiling can leave a row that spans two areas. It no longer counts."""
+
+    def get_queryset(self) -> models.QuerySet["Attachment"]:
+        return super().get_queryset().filter(parent__area=models.F("child__area"))
+
+
 class Attachment(models.Model):
     parent = models.ForeignKey(Source, models.PROTECT, related_name="attachments")
     child = models.ForeignKey(Source, models.PROTECT, related_name="attached_to")
     name = models.TextField()
     separate = models.BooleanField(default=False, help_text="A member of a mailbox or archive.")
+
+    objects = _WithinAnArea()
 
     class Meta:
         ordering = ("id",)

@@ -12,6 +12,13 @@ urlpatterns = [
     path("sources/<uuid:source_id>/retry/", views.source_retry_one, name="source_retry"),
     path("sources/<uuid:source_id>/status/", views.source_status, name="source_status"),
     path("sources/<uuid:source_id>/password/", views.source_password, name="source_password"),
+    path("sources/<uuid:source_id>/refile/", views.source_refile_one, name="source_refile"),
+    path(
+        "sources/<uuid:source_id>/pages/<uuid:reading_id>/<int:number>.jpg",
+        views.source_picture,
+        name="source_picture",
+    ),
+    path("api/sources/<uuid:id>/refile/", api.SourceRefile.as_view()),
     path("sources/automatic/", automatic.overview, name="automatic"),
     path("sources/automatic/folders/", automatic.watch, name="watch"),
     path("sources/automatic/mail/new/", automatic.mailbox_form, name="mailbox_new"),

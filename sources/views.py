@@ -11,13 +11,15 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from areas.errors import BrainError
+from areas.errors import BrainError, Conflict, Invalid
 from areas.web import PageRequest, page_of
 from sources import broker
 from sources.intake import Taken, batch_for, file_add
 from sources.models import Attachment, Batch, Mail, Source, State
 from sources.passages import highlighted
+from sources.pictures import page_picture, pages_marked
 from sources.pipeline import source_unlock
+from sources.refiling import source_refile
 from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_retry, source_set_status
 
@@ -93,10 +95,13 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     if cited and (named := source.readings.filter(id=cited[1]).first()):
         reading, spans = named, [(int(cited[2]), int(cited[3]), "passage")]
     moving = source.state in MOVING
+    pages = pages_marked(reading, spans) if reading else []
     spans += reading.marks if reading else []
     context = {
         "source": source,
         "reading": reading,
+        "pages": pages,
+        "editable": source.area_id in request.caller.editable,
         "pieces": highlighted(reading.text, spans) if reading else [],
         "page": page_of(request, source.attachments.select_related("child"), 100),
         "thread": thread_of(source),
@@ -112,6 +117,25 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
 
 def source_original(request: PageRequest, source_id: UUID) -> FileResponse:
     return original_response(source_get(request.caller, source_id))
+
+
+def source_picture(
+    request: PageRequest, source_id: UUID, reading_id: UUID, number: int
+) -> HttpResponse:
+    picture = page_picture(source_get(request.caller, source_id), reading_id, number)
+    headers = {"Cache-Control": "private, max-age=86400"}
+    return HttpResponse(picture, content_type="image/jpeg", headers=headers)
+
+
+@require_POST
+def source_refile_one(request: PageRequest, source_id: UUID) -> HttpResponse:
+    source = source_get(request.caller, source_id)
+    try:
+        source = source_refile(request.caller, source, request.POST.get("area", ""))
+        messages.success(request, f"Refiled in {source.area.title}.")
+    except (Invalid, Conflict) as error:
+        messages.error(request, str(error))
+    return redirect(source)
 
 
 def original_response(source: Source) -> FileResponse:

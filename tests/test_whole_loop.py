@@ -118,13 +118,11 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     page.goto(f"{brain.url}/review/")
     page.get_by_role("link", name="Start reviewing").click()
     for operation in operations[1:]:
-        if page.locator("[data-next]").count():
-            page.keyboard.press("Enter")
         card = page.locator(f'.change[data-operation="{operation["id"]}"]')
         expect(card).to_be_focused()
-        expect(page.locator("mark.on").first).to_be_visible()
+        expect(page.locator("rect.on, mark.on").first).to_be_visible()
         page.keyboard.press("a")
-        expect(card).to_contain_text("Accepted")
+    expect(page.get_by_text("All changes from this source are decided.")).to_be_visible()
     assert api.get("operations/?status=pending").json()["results"] == []
 
     answer = agent.call("brain_read", area="house", name="bathroom")

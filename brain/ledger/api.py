@@ -54,6 +54,7 @@ class Traced(Schema):
     note = serializers.CharField()
     source = serializers.UUIDField(allow_null=True, help_text="Null if typed by hand.")  # type: ignore[assignment]
     passages = serializers.ListField(child=serializers.CharField())
+    automatic = serializers.BooleanField(help_text="Accepted by a rule. Only a date can be.")
 
 
 class LedgerEntry(FactValues, Traced):
@@ -145,6 +146,7 @@ def _traced(area: Area, note: str, trace: Trace) -> dict[str, Any]:
     return {
         "area": area.name,
         "note": note,
+        "automatic": trace.revision.automatic,
         "source": trace.citations[0].source_id if trace.citations else None,
         "passages": [citation.text for citation in trace.citations],
     }
@@ -185,7 +187,7 @@ def _ledger(caller: Caller, area_name: str, note_name: str) -> Response:
     books = books_named(caller, area_name, note_name)
     for area, note, book in books:
         name = note.name if note else ""
-        traces = traces_of(area, book.facts)
+        traces = traces_of(caller, area, book.facts)
         body["entries"] += [_entry(area, e, traces) for e in book.live if name in ("", e.fact.note)]
         body["works"] += book.works_in(name)
         body["dates"] += _dates(area, book, name, traces)
@@ -200,7 +202,9 @@ def _ledger(caller: Caller, area_name: str, note_name: str) -> Response:
 
 def _one_entry(caller: Caller, entry_id: UUID, status: int = 200) -> Response:
     area, _, entry = entry_get(caller, entry_id)
-    return Response(LedgerEntry(_entry(area, entry, traces_of(area, [entry.fact]))).data, status)
+    return Response(
+        LedgerEntry(_entry(area, entry, traces_of(caller, area, [entry.fact]))).data, status
+    )
 
 
 def _editor(request: Request) -> Caller:

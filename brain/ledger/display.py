@@ -9,6 +9,7 @@ from uuid import UUID
 from django.urls import reverse
 from django.utils import timezone
 
+from areas.access import Caller
 from areas.models import Area, Section
 from brain.ledger.book import SUPERSEDED, Book, Entry, Totals
 from brain.ledger.facts import Fact, FactKind
@@ -22,6 +23,7 @@ from brain.notes.models import Note
 
 @dataclass
 class Display:
+    caller: Caller
     area: Area
     note: Note | None
     book: Book
@@ -40,12 +42,14 @@ class Display:
 
     @cached_property
     def traces(self) -> dict[UUID, Trace]:
-        return traces_of(self.area, self.book.facts)
+        return traces_of(self.caller, self.area, self.book.facts)
 
     def link(self, fact: Fact, field: str) -> str:
         """To the passage that states the field. What was typed leads to who typed it."""
         trace, value = self.traces[fact.id], getattr(fact, field)
         stating = [each for each in trace.citations if _states(each.text, value)]
+        if field == "gross" and not stating:  # it was worked out from the net
+            stating = [each for each in trace.citations if _states(each.text, fact.net)]
         if citation := next(iter(stating or trace.citations), None):
             return citation.get_absolute_url()
         if fact.kind == FactKind.DATE:

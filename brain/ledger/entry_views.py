@@ -74,7 +74,7 @@ def entry_page(request: PageRequest, entry_id: UUID) -> HttpResponse:
         except (Invalid, Conflict, NotFound) as refusal:
             error = refusal
     ledger, fact = (
-        Display(area, note_get(request.caller, area.name, entry.fact.note), book),
+        Display(request.caller, area, note_get(request.caller, area.name, entry.fact.note), book),
         entry.fact,
     )
     values = {name: field_text(fact, name) for name in (*LABELS, "note")}

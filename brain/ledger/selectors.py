@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from areas.access import Caller
@@ -14,7 +14,7 @@ from brain.ledger.facts import Fact
 from brain.ledger.models import STORED, Alias, Budget, Record
 from brain.ledger.warnings import Warning, warnings_of
 from brain.notes.models import Citation, Note, Revision
-from brain.notes.selectors import note_get, note_list, note_name
+from brain.notes.selectors import citations_for, note_get, note_list, note_name
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,13 @@ def facts_of(records: QuerySet[Record]) -> list[Fact]:
     return facts
 
 
+def aliases_of(area: Area) -> dict[str, str]:
+    return dict(Alias.objects.filter(area=area).values_list("variant", "name"))
+
+
 def book_of(area: Area) -> Book:
-    aliases = dict(Alias.objects.filter(area=area).values_list("variant", "name"))
-    return Book(facts_of(standing_records(area)), aliases)
+    facts = facts_of(standing_records(area))
+    return Book(facts, aliases_of(area) if facts else {})
 
 
 def books_named(caller: Caller, area: str, note: str) -> list[tuple[Area, Note | None, Book]]:
@@ -74,10 +78,10 @@ def entry_get(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
     raise NotFound(f"There is no entry {entry_id} in the ledger.")
 
 
-def traces_of(area: Area, facts: Iterable[Fact]) -> dict[UUID, Trace]:
+def traces_of(caller: Caller, area: Area, facts: Iterable[Fact]) -> dict[UUID, Trace]:
     if not (keys := [fact.id for fact in facts]):
         return {}
-    cited = Prefetch("revision__citations", Citation.objects.select_related("source"))
+    cited = citations_for(caller, "revision__citations")
     records = standing_records(area).filter(key__in=keys).select_related("revision__approved_by")
     return {
         each.key: Trace(each.revision, list(each.revision.citations.all()), each.reworded)
@@ -87,5 +91,8 @@ def traces_of(area: Area, facts: Iterable[Fact]) -> dict[UUID, Trace]:
 
 def budgets_of(area: Area, note: Note | None) -> dict[str, Decimal]:
     """By currency."""
-    latest = dict(Budget.objects.filter(area=area, note=note).values_list("currency", "amount"))
+    budgets = (
+        Budget.objects.filter(note=note) if note else Budget.objects.filter(area=area, note=None)
+    )
+    latest = dict(budgets.values_list("currency", "amount"))
     return {currency: amount for currency, amount in latest.items() if amount is not None}

@@ -33,7 +33,10 @@ def _context(request: PageRequest, ledger: Display) -> dict[str, Any]:
 
 
 def costs(request: PageRequest, area: str, name: str = "") -> HttpResponse:
-    ledger, form = Display(*books_named(request.caller, area, name)[0]), request.POST
+    ledger, form = (
+        Display(request.caller, *books_named(request.caller, area, name)[0]),
+        request.POST,
+    )
     if request.method == "POST":
         try:
             if "variant" in form:
@@ -61,7 +64,7 @@ def costs(request: PageRequest, area: str, name: str = "") -> HttpResponse:
 
 
 def timeline(request: PageRequest, area: str, name: str = "") -> HttpResponse:
-    ledger, error = Display(*books_named(request.caller, area, name)[0]), None
+    ledger, error = Display(request.caller, *books_named(request.caller, area, name)[0]), None
     if request.method == "POST":
         try:
             note = ledger.note or note_get(request.caller, area, request.POST.get("note", ""))
@@ -82,7 +85,7 @@ def timeline(request: PageRequest, area: str, name: str = "") -> HttpResponse:
 
 
 def export(request: PageRequest, area: str, name: str = "") -> HttpResponse:
-    ledger = Display(*books_named(request.caller, area, name)[0])
+    ledger = Display(request.caller, *books_named(request.caller, area, name)[0])
     disposition = content_disposition_header(True, f"{'-'.join(ledger.path)}-ledger.csv")
     return HttpResponse(
         ledger_csv(ledger.book, ledger.name, ledger.traces),

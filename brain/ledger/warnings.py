@@ -82,7 +82,8 @@ def _over_quote(work: Work) -> Iterator[Warning]:
                     OVER_QUOTE,
                     invoice.fact,
                     f"{_capital(invoice.fact.name)} takes “{work.name}” over its accepted quote "
-                    f"by {money(totals.over_quote, currency)}: {money(totals.invoiced)} invoiced "
+                    f"by {money(totals.over_quote, currency)}: {money(totals.invoiced)} invoiced"
+                    f"{' after credits' * bool(work.of_kind(FactKind.CREDIT))} "
                     f"against {money(totals.agreed)} agreed.",
                 )
 

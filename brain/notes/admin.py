@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from areas.admin import ReadOnly
-from brain.notes.models import Citation, Line, Link, Note, Revision
+from brain.notes.models import Citation, Line, Link, Note, OldName, Revision
 
 
 @admin.register(Note)
@@ -37,3 +37,10 @@ class LinkAdmin(ReadOnly):
     list_display = ("note", "to_note", "to_source")
     list_filter = ("note__area",)
     search_fields = ("note__title", "to_note__title", "to_source__title")
+
+
+@admin.register(OldName)
+class OldNameAdmin(ReadOnly):
+    list_display = ("area", "name", "note")
+    list_filter = ("area",)
+    search_fields = ("name", "note__name")

@@ -11,8 +11,10 @@ from areas.authentication import caller_of
 from areas.models import Role, Scope, Status
 from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from brain.notes.models import Note
+from brain.notes.moving import note_move
+from brain.notes.restoring import note_restore
 from brain.notes.selectors import note_backlinks, note_get, note_links, note_list, note_sections
-from brain.notes.services import note_create, note_edit
+from brain.notes.services import note_confirm, note_create, note_edit
 
 
 def _sections(**options: Any) -> serializers.DictField:
@@ -30,6 +32,9 @@ class NoteSummary(Schema):
     status = serializers.ChoiceField(Status.choices)
     version = serializers.IntegerField()
     updated_at = serializers.DateTimeField()
+    checked_at = serializers.DateTimeField(help_text="When a person last looked after it.")
+    stale = serializers.BooleanField()
+    automatic = serializers.IntegerField(help_text="How many of its changes no person approved.")
 
 
 class Citation(Schema):
@@ -44,6 +49,7 @@ class NoteLine(Schema):
     text = serializers.CharField(source="line.text")
     proposed_by = serializers.CharField(source="origin.revision.proposed_by")
     approved_by = serializers.CharField(source="origin.revision.approved_by")
+    automatic = serializers.BooleanField(source="origin.revision.automatic")
     citations = Citation(many=True)
     earlier_citations = Citation(many=True, source="earlier")
 
@@ -74,12 +80,22 @@ class NoteEdit(Body):
     )
 
 
+class NoteMove(Body):
+    area = serializers.CharField(default="")
+    name = serializers.CharField(default="")
+    type = serializers.CharField(default="", help_text="Needed if the area lacks the note's own.")
+
+
+class NoteRestore(Body):
+    version = serializers.IntegerField(min_value=1, max_value=10**9)
+
+
 class NoteQuery(PageQuery):
     area = serializers.CharField(default="", allow_blank=True)
 
 
 def _detail(caller: Caller, note: Note) -> dict[str, Any]:
-    sections = note_sections(note)
+    sections = note_sections(caller, note)
     return {
         **NoteSummary(note).data,
         "sections": {each.section.heading: each.text for each in sections},
@@ -120,3 +136,29 @@ class OneNote(APIView):
         caller = caller_of(request)
         note = note_edit(caller, note_get(caller, area, name), **NoteEdit.parse(request.data))
         return Response(_detail(caller, note))
+
+
+class MoveNote(APIView):
+    @extend_schema(request=NoteMove, responses=NoteDetail)
+    def post(self, request: Request, area: str, name: str) -> Response:
+        """Give a note another name, area or type. Its old name keeps working."""
+        caller = caller_of(request)
+        note = note_move(caller, note_get(caller, area, name), **NoteMove.parse(request.data))
+        return Response(_detail(caller, note))
+
+
+class RestoreNote(APIView):
+    @extend_schema(request=NoteRestore, responses=NoteDetail)
+    def post(self, request: Request, area: str, name: str) -> Response:
+        """Bring back the text, title, role and status of an earlier version, as a new one."""
+        caller = caller_of(request)
+        note = note_restore(caller, note_get(caller, area, name), **NoteRestore.parse(request.data))
+        return Response(_detail(caller, note))
+
+
+class ConfirmNote(APIView):
+    @extend_schema(request=None, responses=NoteDetail)
+    def post(self, request: Request, area: str, name: str) -> Response:
+        """Record that the note is still true."""
+        caller = caller_of(request)
+        return Response(_detail(caller, note_confirm(caller, note_get(caller, area, name))))

@@ -10,7 +10,7 @@ from areas.errors import Conflict
 from areas.models import Area, Scope, Shape, Status
 from brain.notes import lines
 from brain.notes.lines import Edit
-from brain.notes.models import Citation, Line, Link, Note, Revision
+from brain.notes.models import Citation, Line, Link, Note, OldName, Revision
 from brain.notes.selectors import landed_lines, standing_revisions
 from sources.models import Reading, Source
 from sources.passages import Passage
@@ -33,9 +33,9 @@ class Change:
     passages: Sequence[Passage] = ()
     proposed_by: str = ""
     reason: str = ""
-    # For a higher layer that keeps rows of its own with the revision.
+    confirms: bool = False
     summary: str = ""
-    store: Callable[[Revision], None] | None = None
+    store: Callable[[Revision], None] | None = None  # for rows that a higher layer keeps with it
     # Of two changes to one field the one written last wins, whichever is approved first.
     written: int = field(default_factory=lines.stamp)
 
@@ -57,6 +57,7 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
         written=change.written,
         reason=change.reason,
         summary=change.summary,
+        confirms=change.confirms,
         creates=change.create is not None,
         title=change.title,
         role=change.role or (change.create.role if change.create else ""),
@@ -73,6 +74,10 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
         _cite(revision, line, edit.passages)
     if change.store:
         change.store(revision)
+    if not caller.automatic and (change.create or edits or change.store or change.confirms):
+        note.checked_at = revision.created_at
+    if change.confirms:
+        note.confirmed_at = revision.created_at
     _settle(note, revision)
     return revision
 
@@ -108,6 +113,7 @@ def _note_to_change(area: Area, name: str, create: Shape | None) -> Note:
         return note
     if note and not note.withdrawn:
         raise Conflict(f"There is already a note named “{name}” in {area}.")
+    OldName.objects.filter(area=area, name=name).delete()
     note = note or Note(area=area, name=name)
     note.shape = create
     note.save()
@@ -120,6 +126,7 @@ def _revision(caller: Caller, note: Note, **fields: object) -> Revision:
         number=note.version + 1,
         approved_by=caller.user,
         approved_via=caller.via,
+        automatic=caller.automatic,
         **fields,
     )
 
@@ -165,10 +172,11 @@ def _settle(note: Note, latest: Revision) -> None:
     note.lines.filter(id__in=latest.shown).update(current=True)
     note.lines.filter(id__in=latest.hidden).update(current=False)
     note.version, note.updated_at = latest.number, latest.created_at
-    note.status, note.withdrawn = Status.ACTIVE, True
+    note.status, note.withdrawn, note.automatic = Status.ACTIVE, True, 0
     links = {}
     for revision in standing_revisions(note).order_by("-creates", "written"):
         note.withdrawn = False
+        note.automatic += revision.automatic
         note.title = revision.title or note.title
         note.role = revision.role or note.role
         note.status = revision.status or note.status

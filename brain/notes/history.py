@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import prefetch_related_objects
 
 from areas.access import Caller
 from brain.notes.diff import word_diff
@@ -21,19 +24,21 @@ def history_entries(caller: Caller, note: Note, revisions: Sequence[Revision]) -
     return [Entry(each, _facts(caller, each), _diffs(note, each, lines)) for each in revisions]
 
 
-def revision_diffs(revision: Revision) -> list[tuple[str, list[tuple[str, str]]]]:
-    lines = revision.note.lines.filter(id__in=[*revision.shown, *revision.hidden])
-    return _diffs(revision.note, revision, list(lines.order_by("position")))
+def revisions_diffs(
+    revisions: Sequence[Revision],
+) -> dict[UUID | None, list[tuple[str, list[tuple[str, str]]]]]:
+    ids = [line for revision in revisions for line in (*revision.shown, *revision.hidden)]
+    lines = list(Line.objects.filter(id__in=ids).order_by("position"))
+    prefetch_related_objects([each.note.shape for each in revisions], "sections")
+    return {each.id: _diffs(each.note, each, lines) for each in revisions}
 
 
 def _facts(caller: Caller, revision: Revision) -> list[str]:
     if revision.undoes:
         return [f"Undid revision {revision.undoes.number}"]
-    if revision.summary:
-        return [revision.summary]
     if revision.creates:
         return [f"Created as “{revision.title}”"]
-    facts = [
+    facts = [revision.summary] * bool(revision.summary) + [
         f"{field.capitalize()} set to “{value}”"
         for field in ("title", "role", "status")
         if (value := getattr(revision, field))

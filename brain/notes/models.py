@@ -20,6 +20,11 @@ class Note(PublicModel):
     withdrawn = models.BooleanField(default=False, help_text="Its creation was undone.")
     version = models.PositiveIntegerField(default=0, help_text="The latest revision's number.")
     updated_at = models.DateTimeField(default=timezone.now)
+    checked_at = models.DateTimeField(
+        default=timezone.now, help_text="When a person last wrote, approved or confirmed content."
+    )
+    confirmed_at = models.DateTimeField(null=True, blank=True, help_text="The last “still true”.")
+    automatic = models.PositiveIntegerField(default=0, help_text="Standing automatic revisions.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("area", "name"), name="one_note_per_name"),)
@@ -29,6 +34,29 @@ class Note(PublicModel):
 
     def get_absolute_url(self) -> str:
         return reverse("note", args=[self.area.name, self.name])
+
+    @property
+    def age(self) -> int:
+        """In days since it was last checked."""
+        return (timezone.now() - self.checked_at).days
+
+    @property
+    def stale(self) -> bool:
+        return self.status == Status.ACTIVE and 0 < self.shape.fresh_days < self.age
+
+
+class OldName(models.Model):
+    """What a note was called, or where it was, before."""
+
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    name = models.SlugField(max_length=80, allow_unicode=True)
+    note = models.ForeignKey(Note, models.PROTECT, related_name="old_names")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("area", "name"), name="one_old_name"),)
+
+    def __str__(self) -> str:
+        return f"{self.area}/{self.name}"
 
 
 class Revision(PublicModel):
@@ -42,7 +70,9 @@ class Revision(PublicModel):
     created_at = models.DateTimeField(default=timezone.now)
     written = models.BigIntegerField(help_text="When it was proposed or typed, in microseconds.")
     reason = models.TextField(blank=True)
-    summary = models.TextField(blank=True, help_text="What it did in the ledger.")
+    summary = models.TextField(blank=True, help_text="What it did, if no other field says so.")
+    automatic = models.BooleanField(default=False, help_text="Accepted by a rule, not a person.")
+    confirms = models.BooleanField(default=False, help_text="A person said that it is still true.")
     undoes = models.OneToOneField(
         "self", models.PROTECT, null=True, blank=True, related_name="undone_by"
     )

@@ -15,8 +15,6 @@ from brain.notes.markdown import join_lines
 from brain.notes.models import Citation, Line, Link, Note, Revision
 from sources.models import Source
 
-CITATIONS = Prefetch("citations", Citation.objects.select_related("source"))
-
 
 @dataclass(frozen=True)
 class CitedLine:
@@ -42,6 +40,12 @@ def note_name(text: str) -> str:
     return slugify(words, allow_unicode=True)[:80].strip("-_")
 
 
+def citations_for(caller: Caller, path: str = "citations") -> "Prefetch[str]":
+    """A note that has moved may cite sources of an area that the caller cannot see."""
+    visible = Citation.objects.filter(source__area__in=caller.areas)
+    return Prefetch(path, visible.select_related("source"))
+
+
 def note_list(caller: Caller, area: str = "") -> QuerySet[Note]:
     notes = Note.objects.filter(area__in=caller.areas_named(area), withdrawn=False)
     return notes.select_related("area", "shape").order_by("area__position", "status", "title", "id")
@@ -52,6 +56,8 @@ def note_get(caller: Caller, area: str, name: str) -> Note:
     notes = note_list(caller, area)
     wanted = note_name(name.strip().removeprefix(f"{home.name}/"))
     if note := notes.filter(name=wanted).prefetch_related("shape__sections").first():
+        return note
+    if note := note_list(caller).filter(old_names__area=home, old_names__name=wanted).first():
         return note
     close = difflib.get_close_matches(wanted, notes.values_list("name", flat=True))
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
@@ -69,9 +75,13 @@ def landed_lines(note: Note, version: int | None = None) -> QuerySet[Line]:
     return note.lines.filter(revision__in=standing_revisions(note, version))
 
 
-def note_sections(note: Note) -> list[SectionText]:
+def note_sections(caller: Caller, note: Note) -> list[SectionText]:
     """The shape's sections in order, then any retired ones that still hold text."""
-    rows = landed_lines(note).select_related("revision__approved_by").prefetch_related(CITATIONS)
+    rows = (
+        landed_lines(note)
+        .select_related("revision__approved_by")
+        .prefetch_related(citations_for(caller))
+    )
     landed = {line.key: line for line in rows}
     lines = defaultdict(list)
     for line in sorted(landed.values(), key=lambda each: (each.position, each.key)):

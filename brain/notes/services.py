@@ -79,6 +79,11 @@ def note_edit(
     return note
 
 
+def note_confirm(caller: Caller, note: Note) -> Note:
+    change = Change(confirms=True, summary="Confirmed as still true")
+    return change_apply(caller, note.area, note.name, change).note
+
+
 def note_link(caller: Caller, note: Note, target: str, *, linked: bool) -> None:
     """The target is a note's name, AREA/NAME, or the id of a source."""
     caller.require(Scope.REVIEW, note.area)

@@ -7,13 +7,15 @@ from django.views.decorators.http import require_POST
 
 from areas.errors import BrainError, Conflict, Invalid
 from areas.models import Role, Scope, Status
-from areas.web import PageRequest, page_of
+from areas.web import PageRequest, back_or, page_of
 from brain.notes import lines
 from brain.notes.history import history_entries
 from brain.notes.markdown import join_lines, split_lines
 from brain.notes.models import Note
+from brain.notes.moving import note_move
+from brain.notes.restoring import note_restore
 from brain.notes.selectors import (
-    CITATIONS,
+    citations_for,
     landed_lines,
     note_backlinks,
     note_get,
@@ -21,7 +23,7 @@ from brain.notes.selectors import (
     note_list,
     note_sections,
 )
-from brain.notes.services import note_create, note_edit, note_link, shape_get
+from brain.notes.services import note_confirm, note_create, note_edit, note_link, shape_get
 
 
 def note_index(request: PageRequest) -> HttpResponse:
@@ -35,9 +37,11 @@ def note_index(request: PageRequest) -> HttpResponse:
 
 def note_page(request: PageRequest, area: str, name: str) -> HttpResponse:
     note = note_get(request.caller, area, name)
+    if (note.area.name, note.name) != (area, name):
+        return redirect(note)
     context = {
         "note": note,
-        "sections": note_sections(note),
+        "sections": note_sections(request.caller, note),
         "links": note_links(request.caller, note),
         "backlinks": note_backlinks(request.caller, note),
         "others": note_list(request.caller).exclude(id=note.id)[:500],
@@ -102,7 +106,7 @@ def note_form(request: PageRequest, area: str, name: str) -> HttpResponse:
             if isinstance(error, Conflict) and each.section.heading in typed
             else None,
         }
-        for each in note_sections(note)
+        for each in note_sections(request.caller, note)
     ]
     context = {"note": note, "shape": note.shape, "fields": fields, "error": error}
     context |= {"title": note.title, "role": note.role, "roles": Role.choices, **values}
@@ -124,7 +128,7 @@ def _changed_sections(request: PageRequest, note: Note, version: int) -> dict[st
 def note_status(request: PageRequest, area: str, name: str) -> HttpResponse:
     note = note_get(request.caller, area, name)
     note_edit(request.caller, note, status=request.POST.get("status", ""))
-    return redirect(note)
+    return back_or(request, note.get_absolute_url())
 
 
 @require_POST
@@ -143,6 +147,43 @@ def note_links_change(request: PageRequest, area: str, name: str) -> HttpRespons
 def note_history(request: PageRequest, area: str, name: str) -> HttpResponse:
     note = note_get(request.caller, area, name)
     revisions = note.revisions.select_related("approved_by", "undoes", "link_note", "link_source")
-    page = page_of(request, revisions.prefetch_related(CITATIONS).order_by("-number"))
-    context = {"note": note, "page": page, "entries": history_entries(request.caller, note, page)}
+    page = page_of(
+        request, revisions.prefetch_related(citations_for(request.caller)).order_by("-number")
+    )
+    context: dict[str, Any] = {
+        "note": note,
+        "page": page,
+        "entries": history_entries(request.caller, note, page),
+    }
+    context["editable"] = note.area_id in request.caller.editable
     return render(request, "notes/history.html", context)
+
+
+@require_POST
+def note_restore_one(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note, number = note_get(request.caller, area, name), request.POST.get("version", "")
+    note_restore(request.caller, note, int(number[:9]) if number.isdecimal() else 0)
+    messages.success(request, f"Restored revision {number}. The history has what it replaced.")
+    return redirect(note)
+
+
+@require_POST
+def note_confirm_one(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note = note_confirm(request.caller, note_get(request.caller, area, name))
+    messages.success(request, f"Recorded that “{note.title}” is still true.")
+    return back_or(request, note.get_absolute_url())
+
+
+def note_move_form(request: PageRequest, area: str, name: str) -> HttpResponse:
+    note, error = note_get(request.caller, area, name), None
+    request.caller.require(Scope.REVIEW, note.area)
+    wanted = request.POST.get("name", note.name)
+    place = request.POST.get("place", str(note.shape))
+    if request.method == "POST":
+        to, _, shape = place.partition("/")
+        try:
+            return redirect(note_move(request.caller, note, area=to, name=wanted, type=shape))
+        except (Invalid, Conflict) as refusal:
+            error = refusal
+    context = {"note": note, "name": wanted, "place": place, "error": error}
+    return render(request, "notes/move.html", context, status=error.status if error else 200)

@@ -9,9 +9,8 @@ from rest_framework.views import APIView
 
 from areas.authentication import caller_of
 from areas.rest import Schema, list_response
-from brain.search.indexing import unembedded
-from brain.search.model_files import ModelUnavailable, model_folder
 from brain.search.ranking import KINDS, Hit, search
+from brain.search.status import search_state
 from sources import broker, jobs
 from sources.models import Job
 
@@ -35,6 +34,11 @@ class SearchHit(Schema):
     parent = serializers.UUIDField(source="parent.id", allow_null=True)  # type: ignore[assignment]
     snippet = serializers.CharField()
     score = serializers.FloatField()
+    automatic = serializers.BooleanField(
+        source="item.automatic",
+        default=False,
+        help_text="The note has changes that no person approved.",
+    )
     keyword_only = serializers.BooleanField(read_only=True)
 
 
@@ -82,11 +86,6 @@ class Status(APIView):
     def get(self, request: Request) -> Response:
         """Background jobs and the state of search, in the caller's areas."""
         areas = caller_of(request).areas
-        try:
-            model_folder()
-            problem = ""
-        except ModelUnavailable as error:
-            problem = str(error)
         visible = Job.objects.filter(area__in=areas)
         return Response(
             {
@@ -94,11 +93,6 @@ class Status(APIView):
                 "failed_jobs": visible.filter(state=Job.State.FAILED).count(),
                 "worker_running": broker.worker_running(),
                 "extractor": settings.EXTRACTOR,
-                "search": {
-                    "mode": "keyword" if problem else "hybrid",
-                    "model": settings.EMBEDDING_MODEL,
-                    "problem": problem,
-                    "unembedded_chunks": unembedded().filter(area__in=areas).count(),
-                },
+                "search": search_state(areas),
             }
         )

@@ -7,8 +7,9 @@ class SearchConfig(AppConfig):
     def ready(self) -> None:
         from brain.notes import changes
         from brain.search import indexing
-        from sources import jobs, pipeline
+        from sources import jobs, pipeline, refiling
 
         jobs.STAGES[indexing.EMBED] = jobs.Stage(indexing.embed_job)
         pipeline.after_reading.append(indexing.index_reading)
+        refiling.after_refiling.append(indexing.source_refiled)
         changes.after_change.append(indexing.index_note)

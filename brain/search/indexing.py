@@ -43,6 +43,7 @@ def index_note(note: Note) -> None:
             (section.key, context, piece) for piece in chunk_texts(text.replace("\n", "\n\n"))
         ]
     wanted += _ledger_pieces(note)
+    note.chunks.exclude(area=note.area).update(area=note.area)
     have = {(c.section, c.context, c.text): c.id for c in note.chunks.all()}
     _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
@@ -77,6 +78,11 @@ def index_reading(reading: Reading) -> None:
     for number, later in enumerate(thread[place + 1 : place + 1 + THREAD_REACH], place + 1):
         if later.chunks.filter(section=QUOTED).exists() and (theirs := later.latest_reading()):
             _index_source(theirs, thread[:number], again=True)
+
+
+def source_refiled(source: Source, old: Area) -> None:
+    source.chunks.update(area=source.area)
+    jobs.job_ensure(EMBED, source.area)
 
 
 def _index_source(reading: Reading, earlier: list[Source], *, again: bool) -> None:

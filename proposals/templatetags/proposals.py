@@ -10,8 +10,9 @@ from django.utils.html import format_html
 from areas.access import Caller
 from areas.models import Area
 from brain.notes.models import Note, Revision
-from proposals.models import FACT_KINDS, Extractor, Operation, OperationStatus, Run
-from proposals.selectors import operation_list, pending_in
+from proposals.models import FACT_KINDS, Extractor, Operation, OperationStatus, Redo, Run
+from proposals.preview import previews
+from proposals.selectors import operation_list, pending_in, pending_list
 from proposals.spending import estimates, spent_today
 from sources.jobs import EXTRACT
 from sources.models import Job, Source, State
@@ -22,7 +23,7 @@ register = template.Library()
 
 @register.simple_tag
 def pending_count(caller: Caller) -> int:
-    return operation_list(caller).filter(status=OperationStatus.PENDING).count()
+    return pending_list(caller).count()
 
 
 @register.inclusion_tag("proposals/_extractor.html")
@@ -48,7 +49,9 @@ def waiting_batches(context: dict[str, Any], caller: Caller) -> dict[str, Any]:
 
 @register.inclusion_tag("proposals/_of_source.html", takes_context=True)
 def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
-    root = extracted_with(source)
+    caller, root = context["request"].caller, extracted_with(source)
+    operations = operation_list(caller).filter(source=root)
+    changes = previews(operations.exclude(status=OperationStatus.SUPERSEDED))
     proposals = list(root.proposals.prefetch_related("operations"))
     only_rules = all(proposal.extractor == Extractor.RULES for proposal in proposals)
     idle = (
@@ -60,7 +63,12 @@ def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
     return {
         "source": root,
         "proposals": proposals,
-        "pending": root.operations.filter(status=OperationStatus.PENDING).count(),
+        "changes": changes,
+        "pending": sum(each.operation.pending for each in changes),
+        "accepted": any(each.operation.status == OperationStatus.ACCEPTED for each in changes),
+        "can_redo": proposals and idle and root.area_id in caller.editable,
+        "editable": root.area_id in caller.editable,
+        "redo": Redo.objects.filter(source=root).first(),
         "runs": [(run, _calls(run)) for run in root.runs.prefetch_related("turns")],
         "offer_claude": settings.EXTRACTOR == "claude" and only_rules and idle,
         "offer_rules": settings.EXTRACTOR == "rules" and not proposals and idle,
@@ -81,9 +89,9 @@ def _calls(run: Run) -> list[str]:
 
 
 @register.inclusion_tag("proposals/_of_note.html")
-def note_pending(note: Note) -> dict[str, Any]:
-    pending = pending_in(note.area).filter(note=note.name)
-    return {"count": pending.count(), "first": pending.first()}
+def note_pending(caller: Caller, note: Note) -> dict[str, Any]:
+    pending = operation_list(caller, note.area.name).filter(status="pending", note=note.name)
+    return {"note": note, "count": pending.count(), "changes": previews(pending[:5])}
 
 
 @register.inclusion_tag("proposals/_of_ledger.html")
@@ -98,3 +106,8 @@ def review_link(revision: Revision) -> str:
     operation = Operation.objects.filter(revision=revision).first()
     link = '<a class="button" href="{}">See in review</a>'
     return format_html(link, operation.get_absolute_url()) if operation else ""
+
+
+@register.simple_tag(takes_context=True)
+def chosen(context: dict[str, Any], name: str, value: str) -> str:
+    return "selected" if context["request"].GET.get(name) == value else ""

@@ -31,6 +31,7 @@ class File:
     name: str
     data: bytes
     password: str = ""
+    show_page: int = 0  # of a PDF: only draw this page, and read nothing
 
 
 @dataclass

@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from areas.text import clean, one_line
 from sources.readers import contract, einvoice
-from sources.readers.contract import LOCKED, Document, File, Unreadable
+from sources.readers.contract import LOCKED, Document, File, Page, Unreadable
 from sources.readers.layout import Word, add_page
 from sources.readers.pdf_text import Box, Placer, is_junk, text_rows
 
@@ -31,6 +31,8 @@ def matches(file: File) -> bool:
 
 
 def read(file: File) -> Document:
+    if file.show_page:
+        return _drawn(file)
     try:
         document, password, complete = _read(file)
     except pypdfium2.PdfiumError:
@@ -42,6 +44,18 @@ def read(file: File) -> Document:
     _read_extras(file, password, document)
     document.text = document.text.rstrip()
     return document
+
+
+def _drawn(file: File) -> Document:
+    pdf, output = _open(file)[0], io.BytesIO()
+    try:
+        pdf.init_forms()
+        page = pdf[file.show_page - 1]
+        scale = min(1400 / page.get_width(), 4000 / page.get_height())
+        page.render(scale=scale).to_pil().convert("RGB").save(output, "JPEG", quality=82)
+    finally:
+        pdf.close()
+    return Document("pdf", f"Page {file.show_page}", pages=[Page(0, picture=output.getvalue())])
 
 
 def _read(file: File) -> tuple[Document, str, bool]:

@@ -11,12 +11,21 @@ function activate(card, { focus = true } = {}) {
     card.focus({ preventScroll: true });
     card.scrollIntoView({ block: "nearest" });
   }
-  for (const mark of all("mark")) mark.classList.toggle("on", mark.dataset.operations.includes(id));
   const panel = document.querySelector(".evidence");
-  const first = panel.querySelector("mark.on");
+  for (const mark of all("[data-operations]", panel)) {
+    mark.classList.toggle("on", mark.dataset.operations.includes(id));
+  }
+  showPassage();
+}
+
+// On the page's picture if it is there, else in the text.
+function showPassage() {
+  const panel = document.querySelector(".evidence");
+  const first = panel.querySelector(".page:not([hidden]) rect.on") ?? panel.querySelector("mark.on");
   if (!first) return;
-  const nearTop = first.offsetTop < panel.clientHeight / 2;
-  panel.scrollTop = nearTop ? 0 : first.offsetTop - panel.clientHeight / 4;
+  if (first.matches("[data-text] mark")) first.closest("[data-text]").open = true;
+  const top = first.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
+  panel.scrollTop = top < panel.clientHeight / 2 ? 0 : top - panel.clientHeight / 4;
 }
 
 // An open editor is what gets accepted, so closing it must put the proposed wording back.
@@ -31,12 +40,12 @@ const draftFields = (card) => all("[data-proposed], [name=keep], [name=reason]",
 
 function saveDraft(card) {
   const values = draftFields(card).map((f) => (f.type === "checkbox" ? f.checked : f.value));
-  sessionStorage.setItem(card.dataset.operation, JSON.stringify(values));
+  localStorage.setItem(card.dataset.operation, JSON.stringify(values));
 }
 
 function restoreDraft(card) {
-  if (!card.matches(".pending")) return sessionStorage.removeItem(card.dataset.operation);
-  const values = JSON.parse(sessionStorage.getItem(card.dataset.operation)) ?? [];
+  if (!card.matches(".pending")) return localStorage.removeItem(card.dataset.operation);
+  const values = JSON.parse(localStorage.getItem(card.dataset.operation)) ?? [];
   draftFields(card).forEach((field, n) => {
     if (n < values.length) field[field.type === "checkbox" ? "checked" : "value"] = values[n];
   });
@@ -48,13 +57,25 @@ function restoreDraft(card) {
 
 function start() {
   all(".change").forEach(restoreDraft);
+  const { review } = document.querySelector("[data-review]").dataset;
+  if (location.pathname !== review) scrollTo(0, 0);
+  history.replaceState(null, "", review);
   if (active()) activate(active());
   else document.querySelector("[data-next]")?.focus();
+  active()?.querySelector("[name=destination], [value=reject-all]")?.focus();
 }
 
-function undoLast() {
-  const buttons = all("[data-decided]").sort((a, b) => b.dataset.decided - a.dataset.decided);
-  buttons[0]?.click();
+// A batch takes changes as they were proposed, so it must not run over one that is being edited.
+function isEdited(card) {
+  const unticked = all("[name=keep]", card).some((box) => !box.checked);
+  return unticked || all("[data-proposed]", card).some((f) => f.value !== f.dataset.proposed);
+}
+
+function openAgain() {
+  const again = document.querySelector("[data-again]");
+  if (!again) return;
+  again.open = true;
+  again.querySelector("[name=instruction]").focus();
 }
 
 function step(by) {
@@ -70,25 +91,54 @@ function keyWhileTyping(event, card) {
     card.focus();
   } else if (event.key === "Enter" && event.target.name === "reason") {
     card.querySelector("[value=reject]").click();
+  } else if (event.key === "Enter" && event.target.name === "destination") {
+    event.preventDefault();
+    card.querySelector("[value=move]").click();
   } else if (event.key === "Enter" && editing && (event.ctrlKey || event.metaKey)) {
     card.querySelector("[data-accept]")?.click();
   }
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.isComposing) return;
+  if (event.repeat || event.isComposing || event.target.closest("#instant")) return;
   if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
     const card = event.target.closest(".change");
     if (card) keyWhileTyping(event, card);
     return;
   }
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  // By the Shift key and not by the letter's case, so that Caps Lock accepts no whole source.
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey || !/^[aerjku]$/.test(key)) return;
+  const action = (event.shiftKey && SHIFTED[key]) || KEYS[key];
+  if (!action) return;
   event.preventDefault();
-  if (key === "u") undoLast();
-  else if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
-  else active()?.querySelector(`[data-key=${key}]`)?.click();
+  action();
 });
+
+const press = (key) => () => active()?.querySelector(`[data-key=${key}]`)?.click();
+const KEYS = {
+  ...Object.fromEntries([..."aerlm"].map((key) => [key, press(key)])),
+  j: () => step(1),
+  k: () => step(-1),
+  u: () => document.querySelector("[data-undo]")?.click(),
+  x: openAgain,
+  "?": () => document.getElementById("keys").togglePopover(),
+};
+const SHIFTED = {
+  a: () => document.querySelector("[data-accept-all]")?.click(),
+  r: () => active()?.querySelector("[name=reason]")?.focus(),
+};
+
+document.addEventListener("click", (event) => {
+  const edited = event.target.closest("[data-accept-all]") && all(".change.pending").find(isEdited);
+  if (!edited) return;
+  event.preventDefault();
+  activate(edited);
+  edited.classList.add("unsaved");
+});
+
+document.addEventListener("load", ({ target }) => target.closest?.(".page") && showPassage(), true);
+document.addEventListener("error", ({ target }) => target.closest?.(".page") && showPassage(), true);
 
 document.addEventListener("click", ({ target }) => {
   const card = target.closest(".change");

@@ -24,7 +24,7 @@ def routes(patterns=None, prefix="/"):
                 yield from routes(each.url_patterns, prefix + str(each.pattern))
         else:
             path = re.sub(r"<uuid:\w+>", str(uuid.uuid4()), prefix + str(each.pattern))
-            yield re.sub(r"<[\w:]+>", "x", path)
+            yield re.sub(r"<[\w:]+>", "1", path)
 
 
 def test_everything_but_health_and_sign_in_needs_a_login_or_token(client, owner):

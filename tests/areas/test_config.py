@@ -91,14 +91,17 @@ def test_changing_a_shape_never_loses_text(db):
     assert lines_of("roses", "Flora") == ["- Red."]
     areas_load(GARDEN.replace("sections.plants", "sections.soil").replace('"Plants"', '"Soil"'))
     shown = [
-        (s.section.heading, s.section.retired, s.text) for s in note_sections(Note.objects.get())
+        (s.section.heading, s.section.retired, s.text)
+        for s in note_sections(caller_for_owner("test"), Note.objects.get())
     ]
     assert shown == [("Soil", False, ""), ("Flora", True, "- Red.")]
     areas_load(GARDEN.replace("types.bed", "types.plot"))
     assert note_get(caller, "garden", "roses").shape.retired
     assert lines_of("roses", "Flora") == ["- Red."]
     areas_load(GARDEN)
-    assert [s.section.retired for s in note_sections(Note.objects.get())] == [False]
+    assert [
+        s.section.retired for s in note_sections(caller_for_owner("test"), Note.objects.get())
+    ] == [False]
 
 
 def test_a_second_machine_follows_the_database_instead_of_resetting_it(db, tmp_path):

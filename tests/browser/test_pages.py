@@ -1,12 +1,12 @@
 import json
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from brain.ledger.services import date_set, entry_add
 from brain.notes.services import note_create, note_edit
 from proposals.models import Operation
-from proposals.review import operation_accept
+from proposals.review import operation_accept, operation_reject
 from sources.models import Mailbox, Source
 from tests.support.making import (
     SAID,
@@ -17,17 +17,11 @@ from tests.support.making import (
     mail,
     propose,
     read_source,
+    recorded,
     section,
 )
 
 TRAP = '"><img src=x onerror=alert(1) class=trap>'
-
-
-@pytest.fixture
-def visit(live_server, web, page):
-    session = web.cookies["brain_session"].value
-    page.context.add_cookies([{"name": "brain_session", "value": session, "url": live_server.url}])
-    return lambda path: page.goto(live_server.url + path)
 
 
 def test_files_are_dropped_and_text_is_pasted(visit, page):
@@ -117,7 +111,7 @@ def test_a_note_is_written_by_hand_and_a_line_leads_to_its_passage(visit, page, 
     expect(page.locator(".prose strong")).to_have_text("Green")
     operation_accept(owner, *propose(owner, section("- Starts 12 March.")))
     page.reload()
-    page.locator(".trace summary").first.click()
+    page.locator(".trace summary").first.hover()
     page.locator(".popover a").click()
     expect(page.locator("mark")).to_have_text(SAID)
 
@@ -166,6 +160,14 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
     paths += [first.get_absolute_url(), at, f"{at}edit/", f"{at}history/", f"/notes/house/{TRAP}/"]
     Mailbox.objects.create(user=owner.user, host="localhost", username=TRAP, last_error=TRAP)
     paths += ["/sources/automatic/", f"/sources/automatic/mail/{Mailbox.objects.get().id}/"]
+    values = dict.fromkeys(("party", "work", "reference"), TRAP) | {"gross": "5", "currency": "EUR"}
+    for kind in ("quote", "invoice"):
+        entry = entry_add(owner, note, kind, values | {"due": "2020-01-01"})
+    date_set(owner, note, {"subject": TRAP, "date": "2026-03-17"})
+    paths += ["/ledger/costs/house/", "/ledger/timeline/house/", f"/ledger/entries/{entry.id}/"]
+    paths += [recorded(owner, "record_invoice", TRAP, **values).get_absolute_url()]
+    operation_reject(owner, propose(owner, section(f"- {TRAP}?"))[0], TRAP)
+    paths += ["/review/bulk/", "/review/catch-up/", "/settings/", "/settings/house/", f"{at}move/"]
     for number, path in enumerate(paths):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
         visit(path)

@@ -5,6 +5,7 @@ import random
 import pytest
 from django.db import transaction
 
+from areas.access import caller_for_owner
 from brain.notes.lines import short_id
 from brain.notes.models import Line, Note
 from brain.notes.selectors import note_links, note_sections
@@ -58,7 +59,7 @@ def notes_now(owner):
             [str(target) for target in note_links(owner, note)],
             [
                 (c.line.text, [x.source_id for x in c.citations], [x.source_id for x in c.earlier])
-                for each in note_sections(note)
+                for each in note_sections(caller_for_owner("test"), note)
                 for c in each.lines
             ],
         )

@@ -195,6 +195,6 @@ def test_simultaneous_accepts_apply_one_of_two_rivals_once(owner, bathroom):
 
 
 def test_later_goes_round_the_queue(web, owner, bathroom):
-    first, second, third = (propose(owner, section(f"- {n}"))[0].source for n in "abc")
-    following = [web.get(f"/review/{s.id}/").context["following"] for s in (first, second, third)]
-    assert following == [second, third, first]
+    operations = [propose(owner, section(f"- {n}"))[0] for n in "abc"]
+    sent = (web.post(f"/review/operations/{each.id}/", {"action": "later"}) for each in operations)
+    assert [each.url for each in sent] == [operations[n].get_absolute_url() for n in (1, 2, 0)]

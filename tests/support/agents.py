@@ -36,13 +36,13 @@ class Agent:
         return self._call(tool, arguments, True)
 
 
-def over_http(url, token):
+def over_http(url, token, toolset=""):
     @asynccontextmanager
     async def connect():
         headers = {"Authorization": f"Bearer {token}"}
         async with (
             httpx.AsyncClient(headers=headers, timeout=60, trust_env=False) as client,
-            streamable_http_client(f"{url}/api/mcp", http_client=client) as streams,
+            streamable_http_client(f"{url}/api/mcp{toolset}", http_client=client) as streams,
         ):
             yield streams
 

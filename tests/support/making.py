@@ -7,6 +7,7 @@ from email.message import EmailMessage
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
+from areas.access import caller_for_owner
 from brain.notes.lines import short_id
 from brain.notes.models import Note
 from brain.notes.selectors import note_sections
@@ -95,7 +96,7 @@ def line_id(caller, words, note="bathroom"):
 
 
 def lines_of(note="bathroom", heading="Current state"):
-    sections = note_sections(Note.objects.get(name=note, withdrawn=False))
+    sections = note_sections(caller_for_owner("test"), Note.objects.get(name=note, withdrawn=False))
     return [c.line.text for s in sections if s.section.heading == heading for c in s.lines]
 
 

@@ -3,6 +3,7 @@
 from django import template
 from django.utils.html import format_html
 
+from areas.access import Caller
 from brain.ledger.book import Entry
 from brain.ledger.display import Display
 from brain.ledger.facts import Fact
@@ -15,8 +16,8 @@ register.filter("money", money)
 
 
 @register.simple_tag
-def note_ledger(note: Note) -> Display:
-    return Display(note.area, note, book_of(note.area))
+def note_ledger(caller: Caller, note: Note) -> Display:
+    return Display(caller, note.area, note, book_of(note.area))
 
 
 @register.simple_tag
@@ -27,3 +28,8 @@ def figure(ledger: Display, item: Entry | Fact, field: str, text: str = "") -> s
     origin = item.setter(field) if isinstance(item, Entry) else item
     link = '<a class="figure" href="{}" title="Where this comes from">{}</a>'
     return format_html(link, ledger.link(origin, field), shown) if shown else ""
+
+
+@register.filter
+def automatic_in(fact: Fact, ledger: Display) -> bool:
+    return ledger.traces[fact.id].revision.automatic

@@ -12,6 +12,11 @@ register = template.Library()
 register.filter("markdown", as_html)
 
 
+@register.filter
+def unbulleted(text: str) -> str:
+    return text.removeprefix("- ")
+
+
 @register.inclusion_tag("notes/_using.html")
 def notes_using_source(caller: Caller, source: Source) -> dict[str, Any]:
     return {"notes": notes_using(caller, source_family(source))}

@@ -34,8 +34,11 @@ def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
     ]
     drafts, body = Drafts.for_extractor(bundle.source.area, Extractor.RULES), sheets[0]
     book, match = drafts.book(), cache(lambda: best_note(drafts, bundle))
-    papers = [paper for sheet in sheets[1:] for paper in papers_read(book, sheet)]
-    papers = papers or papers_read(book, body)
+    attached = [paper for sheet in sheets[1:] for paper in papers_read(book, sheet)]
+    # A mail only announces its attachment, and an invoice's attachment only supports it.
+    own = papers_read(book, body)
+    papers = (attached or own) if body.is_message else (own or attached)
+    papers = recording.with_parties(book, papers)
     if reason := _no_news(sheets, book):
         papers = [paper for paper in papers if _stands_anyway(paper, reason)]
         if not papers:

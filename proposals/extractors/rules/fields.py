@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from areas.text import one_line
 from brain.ledger.spelling import lowered
-from brain.ledger.spelling.amounts import IBAN, iban_is_valid, packed
-from brain.ledger.spelling.days import Date, periods_in
+from brain.ledger.spelling.amounts import IBAN, Amount, iban_is_valid, packed
+from brain.ledger.spelling.days import Date, Written, periods_in
 from brain.ledger.spelling.names import LEGAL_FORMS
 from proposals.extractors.rules import words
 from proposals.extractors.rules.rows import Row, Sheet
@@ -92,7 +92,7 @@ def _code_below(row: Row, label: re.Match[str]) -> str:
 def _code(row: Row, match: re.Match[str] | None) -> str:
     if not match:
         return ""
-    others = (*(d for d in row.dates if d.year), *row.money)
+    others: tuple[Written | Amount, ...] = (*(d for d in row.dates if d.year), *row.money)
     taken = any(each.start <= match.start() and match.end() <= each.end for each in others)
     return "" if taken else match[0]
 

@@ -29,7 +29,7 @@ def _paper(book: Book, sheet: Sheet) -> Paper | None:
     kind = fields.kind_of(sheet)
     if kind == "reminder" or (sheet.is_message and words.UNPAID.search(sheet.low)):
         return None
-    total = total_of(sheet, invoiced)
+    total = total_of(sheet, kind, invoiced)
     if total and _is_receipt(sheet, kind, total):
         return _document(sheet, "invoice", total, receipt=True)
     is_bill = kind in ("invoice", "quote", "credit") and total and not sheet.is_message

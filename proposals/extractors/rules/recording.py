@@ -24,8 +24,7 @@ def operations_for(
     book, operations = drafts.book(), list[OperationInput]()
     for paper in papers[:20]:
         target = placing.target_of(book, paper)
-        paper = _with_known_party(book, paper, target)
-        if not paper.party or not paper.total.value or placing.is_recorded(book, paper):
+        if placing.is_recorded(book, paper):
             continue
         own = placing.entries_of(book, paper.party)
         draft = drafts.get(target.fact.note) if target else match()[0]
@@ -63,6 +62,12 @@ def operations_for(
                 )
             )
     return operations
+
+
+def with_parties(book: Book, papers: list[Paper]) -> list[Paper]:
+    """Spelt as the ledger does. A paper of which it is unclear whose it is makes no entry."""
+    named = (_with_known_party(book, paper, placing.target_of(book, paper)) for paper in papers)
+    return [paper for paper in named if paper.party and paper.total.value]
 
 
 def _with_known_party(book: Book, paper: Paper, target: Entry | None) -> Paper:

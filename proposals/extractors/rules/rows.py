@@ -118,7 +118,7 @@ class Sheet:
         boxes: dict[int, list[tuple[int, int, int, int]]] = {}
         rows = iter(self.rows)
         row = next(rows, None)
-        for start, end, left, _, right, _ in sorted(self._placed):
+        for start, end, left, _, right, _ in sorted(map(tuple, self._placed)):
             while row and start >= row.start + len(row.text):
                 row = next(rows, None)
             if row and start >= row.start:

@@ -38,14 +38,20 @@ def as_total(figure: Figure) -> Total:
     return Total(figure, figure.value, currency=figure.amount.currency, rows=[figure.row])
 
 
-def total_of(sheet: Sheet, invoiced: Collection[Decimal]) -> Total | None:
+def total_of(sheet: Sheet, kind: str, invoiced: Collection[Decimal]) -> Total | None:
     """`invoiced` has the amounts of earlier invoices, which a final one deducts."""
     figures = [figure for figure in figures_of(sheet) if not figure.is_aside]
     totals = [f for f in figures if words.TOTAL.search(f.label) and f.value and not f.is_vat]
     payable = [f for f in figures if words.PAYABLE.search(f.label) and not (f.is_vat or f.is_net)]
     total = _by_arithmetic(figures, totals, payable)
     if not total and (figure := _by_label(totals, payable) or _by_sum(figures)):
-        total = with_vat_settled(sheet, figure)
+        if kind == "quote" and any(
+            f.label == figure.label and f.value != figure.value for f in totals
+        ):
+            return None  # options, or several quotes in one file
+        # A bill's last line is what it asks, whatever its columns say about VAT.
+        asked = kind in ("invoice", "credit") and not figure.is_net
+        total = as_total(figure) if asked else with_vat_settled(sheet, figure)
     return total and _after_deductions(total, figures, payable, invoiced)
 
 

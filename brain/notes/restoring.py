@@ -1,0 +1,70 @@
+"""Bringing a note back to an earlier version, as a new revision."""
+
+import uuid
+from dataclasses import replace
+
+from django.db import transaction
+
+from areas.access import Caller, area_lock
+from areas.errors import Invalid
+from areas.models import Scope, Status
+from brain.notes import lines
+from brain.notes.changes import Change, change_apply
+from brain.notes.lines import Edit
+from brain.notes.models import Citation, Note
+from brain.notes.selectors import landed_lines, standing_revisions
+from sources.passages import Passage
+
+
+@transaction.atomic
+def note_restore(caller: Caller, note: Note, version: int) -> Note:
+    """Its text, title, role and status. Links and the ledger stay as they are."""
+    caller.require(Scope.REVIEW, note.area)
+    area_lock(note.area)
+    note.refresh_from_db()
+    then = {"title": "", "role": "", "status": str(Status.ACTIVE)}
+    for revision in standing_revisions(note, version).order_by("-creates", "written"):
+        then = {name: getattr(revision, name) or value for name, value in then.items()}
+    if version > note.version or not then["title"]:
+        raise Invalid(f"The note has no version {version} to restore.")
+    title, role, status = (value * (value != getattr(note, name)) for name, value in then.items())
+    edits = _edits(note, version)
+    if not (edits or title or role or status):
+        return note
+    summary = f"Restored revision {version}"
+    change = Change(title=title, role=role, status=status, edits=edits, summary=summary)
+    return change_apply(caller, note.area, note.name, change).note
+
+
+def _edits(note: Note, version: int) -> list[Edit]:
+    landed = [line.as_edit() for line in landed_lines(note)]
+    wanted = lines.visible([line.as_edit() for line in landed_lines(note, version)])
+    surplus, edits = lines.visible(landed), list[Edit]()
+    missing = []
+    for old in wanted:
+        same = (
+            e
+            for e in surplus
+            if (e.section, e.text, e.position) == (old.section, old.text, old.position)
+        )
+        if kept := next(same, None):
+            surplus.remove(kept)
+        else:
+            missing.append(old)
+    for old in missing:
+        origin = old.moves or old.id
+        # The lines that took its place, and a removal of it, give way to it.
+        later = [
+            e for e in lines.heads(landed) if origin in e.ancestors and (e in surplus or not e.text)
+        ]
+        later = [e for e in later if not any(e.id in each.ancestors for each in edits)]
+        later = [] if any(origin in each.ancestors for each in edits) else later
+        surplus = [each for each in surplus if each not in later]
+        edit = replace(old, id=uuid.uuid4(), ancestors=lines.lineage(later), moves=origin)
+        if not any((each.id, each.text) == (origin, old.text) for each in landed):
+            # Its revision was undone, so there is no line left to lend it its citations.
+            cited = Citation.objects.filter(line__note=note, line__key=origin)
+            passages = {Passage(c.reading_id, c.start, c.end, c.text, c.page) for c in cited}
+            edit = replace(edit, moves=None, passages=tuple(passages))
+        edits.append(edit)
+    return edits + [edit for line in surplus for edit in lines.edits_for(line.section, "", [line])]

@@ -1,0 +1,186 @@
+import re
+from datetime import date
+
+import pytest
+
+from areas.access import caller_for_token, caller_for_user
+from areas.errors import Forbidden, Invalid
+from areas.models import Token, User
+from areas.tokens import token_create
+from brain.notes.services import note_edit
+from proposals.agreement import agreement
+from proposals.autonomy import KINDS, policy_set
+from proposals.bundle import Bundle
+from proposals.models import Operation, Opinion
+from proposals.opinions import VerdictInput, brain_unchecked, brain_verdict
+from proposals.review import operation_accept, operation_reject, operation_undo
+from proposals.schema import OperationInput
+from proposals.services import Extracted, proposal_store
+from proposals.tools import brain_list, brain_read, brain_search
+from sources.models import Job
+from tests.support.agents import over_http
+from tests.support.claude import Reply, call
+from tests.support.making import (
+    creation,
+    edit,
+    flags_of,
+    line_id,
+    lines_of,
+    operation,
+    propose,
+    read_source,
+    recorded,
+    section,
+    work,
+)
+
+
+@pytest.fixture
+def allow(owner, bathroom):
+    return lambda **options: policy_set(owner, owner.area("house"), **{"kinds": KINDS, **options})
+
+
+def agent_named(owner, name):
+    token_create(owner, name, "propose", ())
+    return caller_for_token(Token.objects.get(name=name))
+
+
+def verdict(stored, agrees=True):
+    return [VerdictInput(change=stored.id.hex[:8], agrees=agrees, reason="I read it.")]
+
+
+def test_it_is_off_by_default_and_per_kind(owner, allow):
+    assert propose(owner, section("- One."))[0].pending
+    allow(kinds=["replace_section"])
+    stored = propose(owner, creation("shed"), section("- Wood.", note="shed"), section("- Two."))
+    assert [each.status for each in stored] == ["pending", "pending", "accepted"]
+    assert lines_of()[2:] == ["- Two."]
+
+
+def test_it_is_marked_wherever_it_is_read_and_can_be_undone(owner, allow, web, api):
+    allow()
+    [stored] = propose(owner, section("- Green tiles."))
+    recorded(
+        owner,
+        "set_date",
+        "Op 3 mei.",
+        subject="start",
+        date="2026-05-03",
+        source_date=date(2026, 4, 1),
+    )
+    text = brain_read(owner, "house", "bathroom")
+    assert "- Green tiles. [1; automatic]" in text
+    assert re.search(r"2026-05-03 \[\d; automatic\]", text)
+    for reply in (brain_list(owner), brain_search(owner, "tiles", kind="note")):
+        assert "2 of its changes accepted automatically" in reply
+    assert api.get("/api/notes/house/bathroom/").data["lines"][-1]["automatic"]
+    assert api.get("/api/search/?q=tiles&kind=note").data["results"][0]["automatic"]
+    assert api.get("/api/ledger/").data["dates"][0]["automatic"]
+    for path in (
+        "/notes/house/bathroom/",
+        "/notes/house/bathroom/history/",
+        "/ledger/timeline/house/",
+    ):
+        assert ">Automatic<" in web.get(path).text
+    assert "Green tiles" in web.get("/review/automatic/").text
+    operation_undo(owner, stored)
+    brain_verdict(agent_named(owner, "second"), verdict(stored))
+    assert Operation.objects.get(id=stored.id).pending
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The tiles are €4,200.",
+        "The tiles are 4200 Euro.",
+        "Tiles: four thousand dollars.",
+        "The price is 95.",
+        "Tegels: 1.250,00",
+        "Pay to nl85 test 0000 0001 01.",
+        "Their new account number is 12345678.",
+        "The quote is about 4k.",
+    ],
+)
+def test_never_money(owner, allow, text):
+    allow()
+    sent = section(f"- {text}", passages=[text])
+    [stored] = propose(owner, sent, source=read_source(owner, text))
+    assert (flags_of(stored), stored.status) == ("", "pending")
+
+
+def test_never_the_ledger_a_flag_a_removed_amount_or_fetched_mail(owner, allow, bathroom):
+    note_edit(owner, bathroom, sections={"Costs": "- We owe €5."})
+    allow()
+    with pytest.raises(Invalid):
+        allow(kinds=["record_invoice"])
+    recorded(owner, "record_invoice", "Totaal € 5,00", party="Voeg", gross="5")
+    propose(owner, section("- One.", passages=["not in it"]))
+    propose(owner, section(edit("", line_id(owner, "owe")), heading="Costs"))
+    propose(owner, section("- Two."), source=read_source(owner, fetched=True))
+    assert not Operation.objects.exclude(status="pending").exists()
+
+
+def test_only_the_owner_sets_it(owner):
+    user = User.objects.create_user("editor")
+    user.memberships.create(area=owner.area("house"), level="editor")
+    with pytest.raises(Forbidden):
+        policy_set(caller_for_user(user, "browser"), owner.area("house"), kinds=KINDS)
+
+
+def test_only_from_named_tokens(owner, allow):
+    trusted, other = agent_named(owner, "trusted"), agent_named(owner, "other")
+    allow(tokens=[str(trusted.token.id)])
+
+    def lands(caller, text):
+        sent = Extracted("agent", "trusted", [OperationInput(**section(text))])
+        return not proposal_store(caller, Bundle(read_source(owner)), sent).operations.get().pending
+
+    assert [lands(trusted, "- a"), lands(other, "- b"), lands(owner, "- c")] == [True, False, False]
+
+
+def test_a_connected_agent_gives_the_second_opinion(owner, allow, live_server):
+    allow(needs_opinion=True)
+    first = agent_named(owner, "first")
+    good, bad = propose(
+        first, section("- Starts in spring."), section("- Is finished."), source=read_source(owner)
+    )
+    assert "Nothing waits" in brain_unchecked(first)
+    with pytest.raises(Forbidden):
+        brain_verdict(first, verdict(good))
+    second = over_http(live_server.url, token_create(owner, "second", "propose", ()), "/check")
+    assert "Writes: “- Is finished.”" in second.call("brain_unchecked")
+    verdicts = [each.model_dump() for each in verdict(good) + verdict(bad, False)]
+    second.call("brain_verdict", verdicts=verdicts)
+    assert lines_of()[2:] == ["- Starts in spring."]
+    assert "The second opinion, of second, disagrees: I read it." in flags_of(bad)
+
+
+def test_claude_gives_the_second_opinion(owner, allow, claude, web):
+    allow(needs_opinion=True, ask_claude=True)
+    [good], [refused] = (
+        propose(owner, section("- Starts in spring.")),
+        propose(owner, section("- x")),
+    )
+    answer = call("brain_verdict", verdicts=[verdict(good)[0].model_dump()])
+    claude.script = [Reply([answer]), Reply([], "refusal")]
+    work("check")
+    assert lines_of()[2:] == ["- Starts in spring."]
+    assert Opinion.objects.get(operation=refused).agrees is None
+    assert not Job.objects.filter(kind="check").exclude(state="done").exists()
+    assert "$0.05, on 2 sources" in web.get("/settings/").text
+
+
+def test_agreement(owner, allow, web):
+    a, b, c = propose(
+        owner, section("- a"), section("- b"), operation("set_status", status="archived")
+    )
+    brain_verdict(agent_named(owner, "second"), verdict(a) + verdict(b) + verdict(c, False))
+    operation_accept(owner, a)
+    operation_reject(owner, b)
+    operation_reject(owner, c)
+    allow()
+    operation_undo(owner, *propose(owner, section("- d")))
+    [extractor], [reviewer] = agreement(owner.area("house"))
+    assert (extractor.agreed, extractor.total, extractor.counts["undone"]) == (1, 3, 1)
+    assert (reviewer.agreed, reviewer.total, reviewer.counts["missed"]) == (2, 3, 1)
+    assert "33%" in web.get("/settings/house/").text
