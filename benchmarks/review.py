@@ -13,11 +13,16 @@ from seeding import inside
 
 SOURCES, NOTES, PRESSES = 1000, 40, 150
 PASSWORD = "only for this benchmark"
-# Until the next change has the focus and the browser has painted it.
+# Until another change has the focus and is painted, and until the server has confirmed the verdict.
 TIMER = """() => { window.took = new Promise((resolve) => {
     document.addEventListener("keydown", ({ timeStamp }) => {
-        const painted = () => requestAnimationFrame(() => resolve(performance.now() - timeStamp));
-        document.addEventListener("htmx:afterSettle", painted, { once: true });
+        const times = {};
+        const painted = (name) => () => requestAnimationFrame(() => setTimeout(() => {
+            times[name] = performance.now() - timeStamp;
+            if (times.shown && times.stored) resolve(times);
+        }));
+        document.addEventListener("focusin", painted("shown"), { once: true });
+        document.addEventListener("htmx:afterSettle", painted("stored"), { once: true });
     }, { once: true, capture: true });
 }) }"""
 
@@ -63,7 +68,7 @@ def seed() -> None:
         stored = proposal_store(
             caller, Bundle(source), Extracted(Extractor.AGENT, "agent", operations)
         )
-        last[note] = [stored.operations.all()[0].content.edits[0].id.hex]
+        last[note] = [stored.operations.filter(section="current_state")[0].content.edits[0].id.hex]
 
 
 def timed(page: Page, path: str) -> None:
@@ -94,9 +99,11 @@ def main() -> None:
                 page.evaluate(TIMER)
                 page.keyboard.press("a")
                 times.append(page.evaluate("window.took"))
-                page.wait_for_timeout(300)  # nobody reads faster
-            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-            print(f"Key to next change: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
+                page.wait_for_timeout(500)  # nobody reads faster
+            for name, what in (("shown", "the next change"), ("stored", "the verdict stored")):
+                taken = [each[name] for each in times]
+                median, slow = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
+                print(f"Key to {what}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
             print(f"Pending afterwards: {page.inner_text('#review-link .count')}")
             page.goto(f"{base}/review/bulk/")
             start, button = time.perf_counter(), page.get_by_role("button", name="Accept the")

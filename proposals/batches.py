@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from areas.access import Caller, area_lock
 from areas.errors import Conflict, Invalid
 from areas.models import Scope
-from brain.notes.changes import note_is_used
+from brain.notes.changes import many_changes, note_is_used
 from proposals import review
 from proposals.models import Kind, Operation, OperationStatus
 from proposals.preview import Preview, previews
@@ -85,8 +85,9 @@ def batch_accept(caller: Caller, ids: Collection[UUID], seen: str) -> int:
         raise Conflict(f"Nothing was applied, because of a change to {first.note_title}. {why}")
     if set(batch.ids) != set(ids) or batch.seen != seen:
         raise Conflict(CHANGED)
-    for each in batch.included:
-        review.operation_accept(caller, each.operation)
+    with many_changes():
+        for each in batch.included:
+            review.operation_accept(caller, each.operation)
     return len(ids)
 
 
@@ -116,6 +117,7 @@ def source_undo(caller: Caller, source: Source) -> int:
     return _undo(caller, operation_list(caller).filter(source=source, status="accepted"))
 
 
+@many_changes()
 def _undo(caller: Caller, operations: QuerySet[Operation]) -> int:
     """The latest first. A note stays if later changes rest on it."""
     count = 0

@@ -41,7 +41,7 @@ class Outcome:
 
 
 def outcomes_of(caller: Caller, area: Area, names: list[str]) -> list[Outcome]:
-    everything = Drafts(area, list(pending_in(area).filter(note__in=names)))
+    everything = Drafts(area, pending_in(area).filter(note__in=names))
     everything.preload(names)
     pending = operation_list(caller, area.name).filter(status="pending")
     shown = previews(

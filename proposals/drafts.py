@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from areas.models import Area, Shape, Status
 from brain.ledger.book import Book
 from brain.ledger.facts import Fact
 from brain.ledger.selectors import aliases_of, facts_of, standing_records
-from brain.ledger.spelling.names import name_key
+from brain.ledger.spelling.names import name_keys
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.models import Line, Link, Note
-from proposals.models import FACT_KINDS, Extractor, Kind, Operation, OperationStatus
+from proposals.models import Extractor, Kind, Operation, OperationStatus
+from proposals.selectors import facts_pending
 
 
 @dataclass
@@ -37,10 +38,12 @@ class Draft:
 class Drafts:
     """The notes of one area, each loaded when it is first asked for."""
 
-    def __init__(self, area: Area, operations: list[Operation]) -> None:
+    def __init__(self, area: Area, pending: QuerySet[Operation]) -> None:
         self.area = area
         self.shapes = {shape.name: shape for shape in area.shapes.prefetch_related("sections")}
-        self._operations = operations
+        self._pending = pending
+        self._operations: list[Operation] = []  # of the notes that are loaded
+        self._added: list[Fact] = []
         self._loaded: dict[str, Draft | None] = {}
         self._books: dict[int, Book] = {}
         self._line_dates: dict[UUID, datetime.date | None] = {}
@@ -51,7 +54,7 @@ class Drafts:
         creations = Operation.objects.filter(
             area=area, status=OperationStatus.PENDING, kind=Kind.CREATE_NOTE
         )
-        return cls(area, list(creations))
+        return cls(area, creations)
 
     @classmethod
     def for_extractor(cls, area: Area, extractor: str) -> "Drafts":
@@ -64,14 +67,15 @@ class Drafts:
         pending = pending.filter(Q(source__redo=None) | Q(kind=Kind.CREATE_NOTE))
         if extractor != Extractor.RULES:
             pending = pending.exclude(proposal__extractor=Extractor.RULES)
-        return cls(area, list(pending))
+        return cls(area, pending)
 
     def preload(self, names: Iterable[str]) -> None:
         """In a few queries, where `get` would take them for each note."""
         if not (wanted := set(names) - self._loaded.keys()):
             return
         self._loaded |= dict.fromkeys(wanted) | self._approved(wanted)
-        own = (each for each in self._operations if each.note in wanted)
+        own = list(self._pending.filter(note__in=wanted))
+        self._operations += own
         # A creation goes first: a change may have been moved here from an older note.
         for operation in sorted(own, key=lambda each: each.kind != Kind.CREATE_NOTE):
             self._apply(operation)
@@ -83,6 +87,7 @@ class Drafts:
     def add(self, operation: Operation) -> None:
         self.get(operation.note)
         self._operations.append(operation)
+        self._added += filter(None, [operation.content.fact])
         self._apply(operation)
 
     @cached_property
@@ -106,24 +111,26 @@ class Drafts:
 
     def book_around(self, fact: Fact, *extra: Fact) -> Book:
         """The part of it that can bear on one fact: that of its note, its party and its target."""
-        words = set(name_key(fact.party).split()) if fact.party else set()
-        words |= {
-            word for alias in self._aliases.items() for word in name_key(" ".join(alias)).split()
-        }
         facts = {each.id: each for each in (*self._facts, *self._pending_facts(), *extra)}
+        parties = name_keys(
+            {each.party for each in facts.values()} | {fact.party}, self._aliases, shortened=True
+        )
         near = [
             each
             for each in facts.values()
             if each.note == fact.note
             or each.id == fact.target
-            or (each.party and not words.isdisjoint(name_key(each.party).split()))
+            or (each.party and parties[each.party] == parties[fact.party])
             or (each.reference and each.reference in (fact.reference, fact.target_reference))
         ]
         return Book(near, self._aliases)
 
     def _pending_facts(self) -> list[Fact]:
-        facts = (each.content.fact for each in self._operations if each.kind in FACT_KINDS)
-        return [fact for fact in facts if fact]
+        return self._stored_facts + self._added
+
+    @cached_property
+    def _stored_facts(self) -> list[Fact]:
+        return [fact for _, fact in facts_pending(self._pending)]
 
     def facts_in(self, name: str) -> list[Fact]:
         return [fact for fact in (*self._facts, *self._pending_facts()) if fact.note == name]
@@ -150,16 +157,21 @@ class Drafts:
 
     def line_dates(self, among: Collection[UUID]) -> dict[UUID, datetime.date]:
         """The date of each line's source."""
-        if unknown := [key for key in among if key not in self._line_dates]:
+        if unknown := list({key for key in among if key not in self._line_dates}):
+            accepted = Operation.objects.filter(
+                area=self.area, status="accepted", line_ids__overlap=unknown
+            )
             self._line_dates |= dict.fromkeys(unknown) | {
-                UUID(edit["id"]): datetime.date.fromisoformat(each.change["said_on"])
-                for each in self.dated(line_ids__overlap=unknown)
-                for edit in each.change["edits"]
+                UUID(edit["id"]): datetime.date.fromisoformat(said_on)
+                for said_on, edits in accepted.values_list("change__said_on", "change__edits")
+                for edit in edits
+                if said_on
             }
         return {key: date for key in among if (date := self._line_dates[key])}
 
     def proposed(self) -> list[Draft]:
-        created = [each.note for each in self._operations if each.kind == Kind.CREATE_NOTE]
+        created = list(self._pending.filter(kind=Kind.CREATE_NOTE).values_list("note", flat=True))
+        created += [each.note for each in self._operations if each.kind == Kind.CREATE_NOTE]
         self.preload(created)
         return [d for name in dict.fromkeys(created) if (d := self.get(name)) and not d.note]
 

@@ -1,12 +1,11 @@
 """What accepting an operation would do to the ledger."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q
-from pydantic import TypeAdapter
 
 from brain.ledger import warnings
 from brain.ledger.book import NOT_CHOSEN, SUPERSEDED, Book, Entry
@@ -16,10 +15,8 @@ from brain.ledger.selectors import warnings_in
 from brain.ledger.spelling.amounts import iban_spaced
 from brain.ledger.timeline import Subject, subjects_of
 from proposals.drafts import Drafts
-from proposals.models import FACT_KINDS, Operation, Value
-from proposals.selectors import pending_in
-
-_FACT = TypeAdapter(Fact)
+from proposals.models import Operation, Value
+from proposals.selectors import facts_pending, pending_in
 
 
 @dataclass(frozen=True)
@@ -58,13 +55,7 @@ class Outlook:
         near = Q(note__in={f.note for f in shown}) | Q(
             change__fact__party__in={f.party for f in shown} - {""}
         )
-        pending = pending_in(self.drafts.area).filter(near, kind__in=FACT_KINDS)
-        return [
-            (source, replace(_FACT.validate_python(fact), note=note, written=written, pending=True))
-            for source, note, written, fact in pending.values_list(
-                "source", "note", "written", "change__fact"
-            )
-        ]
+        return facts_pending(pending_in(self.drafts.area).filter(near))
 
     def preview(self, operation: Operation, values: list[Value]) -> EntryPreview:
         fact = operation.content.fact

@@ -2,7 +2,6 @@ import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -195,6 +194,8 @@ class Operation(PublicModel):
     )
     declined = models.JSONField(default=dict, help_text="Line id to wording that was turned down.")
 
+    _placed: tuple[object, Content] = (None, Content())  # `content` is asked for many times
+
     class Meta:
         ordering = ("written",)
         indexes = (
@@ -208,14 +209,15 @@ class Operation(PublicModel):
     def get_absolute_url(self) -> str:
         return f"{reverse('review_source', args=[self.source_id])}?at={self.id}"
 
-    @cached_property
-    def _proposed(self) -> Content:
-        return CONTENT.validate_python(self.change)
-
     @property
     def content(self) -> Content:
         """At the note and section that it points to now."""
-        content = self._proposed
+        if self._placed[0] != (place := (self.note, self.section, self.status, id(self.change))):
+            self._placed = (place, self._at_place())
+        return self._placed[1]
+
+    def _at_place(self) -> Content:
+        content = CONTENT.validate_python(self.change)
         here = {"note": self.note, "written": self.written, "pending": self.pending}
         return replace(
             content,

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q
@@ -140,22 +141,27 @@ def seen_digest(drafts: Drafts, operation: Operation) -> str:
 class _Backlog:
     """What else is in review around some operations."""
 
-    pending: list[Edit]  # that share a line with them
+    pending: dict[UUID, Edit]  # that share a line with them
     declined: dict[str, dict[str, str]]  # by note, then by line id
     landed: set[UUID] = field(default_factory=set)  # of the pending, those taken as accepted
+
+    @cached_property
+    def last_word(self) -> dict[UUID, Edit]:
+        """For a line, the latest pending edit that replaces it."""
+        return {key: edit for edit in self.pending.values() for key in edit.ancestors}
 
 
 def _backlog(area: Area, operations: list[Operation]) -> _Backlog:
     ids = [key for each in operations if each.pending for key in each.line_ids]
     if not ids:
-        return _Backlog([], {})
+        return _Backlog({}, {})
     related = pending_in(area).filter(line_ids__overlap=ids)
     declined: dict[str, dict[str, str]] = defaultdict(dict)
     near = Q(note__in={each.note for each in operations}) | Q(line_ids__overlap=ids)
     decided = Operation.objects.filter(near, area=area).exclude(status=OperationStatus.PENDING)
     for note, texts in decided.exclude(declined={}).values_list("note", "declined"):
         declined[note] |= texts
-    return _Backlog([edit for each in related for edit in each.content.edits], declined)
+    return _Backlog({edit.id: edit for each in related for edit in each.content.edits}, declined)
 
 
 def _declined(backlog: _Backlog, operation: Operation) -> dict[str, str]:
@@ -210,9 +216,11 @@ def _preview(drafts: Drafts, operation: Operation, backlog: _Backlog) -> Preview
 
 
 def _line(edit: Edit, landed: list[Edit], backlog: _Backlog) -> LinePreview:
-    earlier = (e for e in backlog.pending if e.id in edit.ancestors and e.id not in backlog.landed)
-    waiting = [each.text for each in earlier if each.text]
-    later = [each for each in backlog.pending if edit.id in each.ancestors]
+    earlier = (backlog.pending.get(key) for key in edit.ancestors - backlog.landed)
+    waiting = [
+        e.text for e in sorted(filter(None, earlier), key=lambda e: len(e.ancestors)) if e.text
+    ]
+    later = backlog.last_word.get(edit.id)
     before, rivals = lines.displaced(edit, landed), lines.rivals(edit, landed)
     remark = fate = ""
     if lines.overtaken(edit, landed):
@@ -223,7 +231,7 @@ def _line(edit: Edit, landed: list[Edit], backlog: _Backlog) -> LinePreview:
     elif not edit.text and not before and not rivals:
         remark = "Removes a line that is not in the note."
     if later and edit.text:
-        what = f"makes this: {later[-1].text}" if later[-1].text else "removes this line."
+        what = f"makes this: {later.text}" if later.text else "removes this line."
         fate = f"A later change, still waiting, {what}"
     return LinePreview(edit, before, rivals, remark, later=fate, builds_on_pending=bool(waiting))
 

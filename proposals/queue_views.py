@@ -116,7 +116,7 @@ def catch_up(request: PageRequest) -> HttpResponse:
     notes = (
         _filtered(request).values("area", "note").annotate(count=Count("id"), first=Min("written"))
     )
-    page = page_of(request, notes.order_by("first"), 8)
+    page = page_of(request, notes.order_by("first"), 4)
     outcomes = [
         (outcome, batches.batch_from(outcome.changes[: batches.LIMIT]), area.id in caller.editable)
         for area in caller.areas

@@ -29,7 +29,6 @@ def without_rejected(operation: Operation) -> Operation | None:
         operation.change = CONTENT.dump_python(
             replace(content, edits=tuple(edits), values=values), mode="json"
         )
-        del operation._proposed
     operation.gist = [gist for gist in gists if gist not in rejected]
     operation.line_ids = sorted(lines.lineage(edits))
     return operation

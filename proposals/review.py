@@ -318,7 +318,9 @@ def _record(
     implied: bool = False,
 ) -> None:
     operation.status, operation.implied = status, implied
-    operation.save()
+    operation.save(
+        update_fields=("note", "section", "target", "status", "implied", "revision", "declined")
+    )
     operation.decisions.create(
         verdict=Verdict.AUTOMATIC if caller.automatic else verdict,
         reason=one_line(reason, 1000),

@@ -116,29 +116,37 @@ def _amendment(operation: Operation, form: QueryDict) -> review.Amendment:
 
 
 def _go_on(request: PageRequest, source: Source, written: int) -> HttpResponse:
-    """To the next change of this source, else of the queue. What was postponed comes last."""
+    if not (found := _next(request, source, written)):
+        return _go(request, source, None)
+    return _go(
+        request, source if found[0] == source.id else source_get(request.caller, found[0]), found[1]
+    )
+
+
+def _next(
+    request: PageRequest, source: Source, written: int, *, elsewhere: bool = False
+) -> tuple[UUID, UUID] | None:
+    """The next change here, else in the queue, as source and id. The postponed come last."""
     pending = pending_list(request.caller).filter(area__in=request.caller.editable)
-    fresh = pending.exclude(id__in=request.session.get("postponed", []))
-    later = Q(written__gt=written)
-    for choice in (
-        fresh.filter(later, source=source),
-        fresh.filter(source=source),
-        fresh.filter(later),
-        fresh,
-        pending.filter(later),
-        pending,
-    ):
-        if found := choice.values_list("source", "id").first():
-            there = source if found[0] == source.id else source_get(request.caller, found[0])
-            return _go(request, there, found[1])
-    return _go(request, source, None)
+    pending = pending.exclude(source=source) if elsewhere else pending
+    fresh, later = (
+        pending.exclude(id__in=request.session.get("postponed", [])),
+        Q(written__gt=written),
+    )
+    here = [] if elsewhere else [fresh.filter(later, source=source), fresh.filter(source=source)]
+    choices = (*here, fresh.filter(later), fresh, pending.filter(later), pending)
+    return next(filter(None, (each.values_list("source", "id").first() for each in choices)), None)
+
+
+def _address(source_id: UUID, at: UUID | None) -> str:
+    return reverse("review_source", args=[source_id]) + f"?at={at}" * bool(at)
 
 
 def _go(request: PageRequest, source: Source, at: UUID | None) -> HttpResponse:
     """With htmx in one round trip, since a key press waits for it."""
     if "HX-Request" in request.headers:
         return _screen(request, source, at)
-    return redirect(reverse("review_source", args=[source.id]) + f"?at={at}" * bool(at))
+    return redirect(_address(source.id, at))
 
 
 def _screen(
@@ -153,6 +161,7 @@ def _screen(
     shown = previews(operations.exclude(status=OperationStatus.SUPERSEDED))
     pending = [each.operation.id for each in shown if each.operation.pending]
     at = at or next(iter(pending), None)
+    following = _next(request, source, shown[-1].operation.written if shown else 0, elsewhere=True)
     stuck = any(each.obstacle and each.operation.id == at for each in shown)
     choosing = moving or stuck or (refusal and refusal.error.details.get("dependents"))
     context = {
@@ -164,7 +173,8 @@ def _screen(
         "pending": len(pending),
         "accepted": sum(each.operation.status == OperationStatus.ACCEPTED for each in shown),
         "batch": batches.batch_from(shown),
-        "following": None if pending else pending_list(request.caller).first(),
+        "following": following and _address(*following),
+        "postponed": request.session.get("postponed", []),
         "destinations": Drafts.for_review(source.area).outlines() if choosing else [],
         "editable": source.area_id in request.caller.editable,
         "redoing": source.state in (State.READING, State.EXTRACTING),
@@ -184,7 +194,7 @@ def _recent(request: PageRequest) -> dict[str, Any] | None:
         user=request.caller.user, operation__area__in=request.caller.editable
     )
     seen: set[UUID] = set()
-    for each in own.select_related("operation__source").order_by("-id")[:30]:
+    for each in own.select_related("operation").defer("operation__change").order_by("-id")[:8]:
         operation = each.operation
         if (
             operation.id not in seen

@@ -1,10 +1,16 @@
+from uuid import UUID
+
 from django.db.models import F, Q, QuerySet
+from pydantic import TypeAdapter
 
 from areas.access import Caller
 from areas.errors import NotFound
 from areas.models import Area
 from areas.text import as_uuid
-from proposals.models import Extractor, Kind, Operation, OperationStatus, Proposal
+from brain.ledger.facts import Fact
+from proposals.models import FACT_KINDS, Extractor, Kind, Operation, OperationStatus, Proposal
+
+_FACT = TypeAdapter(Fact)
 
 
 def operation_list(caller: Caller, area: str = "") -> QuerySet[Operation]:
@@ -14,13 +20,25 @@ def operation_list(caller: Caller, area: str = "") -> QuerySet[Operation]:
 
 
 def operation_get(caller: Caller, operation_id: object) -> Operation:
-    if (key := as_uuid(operation_id)) and (found := operation_list(caller).filter(id=key).first()):
+    operations = operation_list(caller).select_related(None).select_related("area", "source__area")
+    if (key := as_uuid(operation_id)) and (found := operations.filter(id=key).first()):
         return found
     raise NotFound(f"There is no operation “{operation_id}”.")
 
 
 def pending_in(area: Area) -> QuerySet[Operation]:
     return Operation.objects.filter(area=area, status=OperationStatus.PENDING)
+
+
+def facts_pending(operations: QuerySet[Operation]) -> list[tuple[UUID, Fact]]:
+    """Each with the id of its source. Much quicker than loading the operations whole."""
+    rows = operations.filter(kind__in=FACT_KINDS).values_list(
+        "source", "note", "written", "change__fact"
+    )
+    return [
+        (source, _FACT.validate_python(fact | {"note": note, "written": written, "pending": True}))
+        for source, note, written, fact in rows
+    ]
 
 
 def creations_of(area: Area, name: str) -> QuerySet[Operation]:

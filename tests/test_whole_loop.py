@@ -44,7 +44,7 @@ class Extractor:
     def operations(self, note):
         where = {"note": self.label["note"], "passages": []}
         amounts = [
-            edit(f"- {a['party']}: {a['kind']} of EUR {a['gross']}.", passages=[a["as_printed"]])
+            edit(f"- {a['party']}: {a['kind']} of {a['as_printed']}.", passages=[a["as_printed"]])
             for a in self.label["amounts"]
         ]
         dates = []
@@ -129,7 +129,7 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     start = re.search(r"renovation start: 2026-03-17 \[(\d+)", answer)
     assert re.search(rf"\[{start[1]}\] “RE: Planning .* dated 2026-03-10", answer)
     assert "start: 2026-03-12" not in answer
-    quote = re.search(r"quote of EUR 11858.00\. \[(\d+)\]", answer)
+    quote = re.search(r"quote of € 11.858,00\. \[(\d+)\]", answer)
     assert f"[{quote[1]}] “OF-2026-0142.pdf”" in answer
     assert "house/attic" in agent.call("brain_search", query="When does the attic work start?")
     page.goto(brain.password_link)

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from areas.access import Caller
@@ -47,6 +47,15 @@ def aliases_of(area: Area) -> dict[str, str]:
 def book_of(area: Area) -> Book:
     facts = facts_of(standing_records(area))
     return Book(facts, aliases_of(area) if facts else {})
+
+
+def book_of_note(note: Note) -> Book:
+    """Enough to list a note's entries and dates, though not for their states or totals."""
+    if not (own := facts_of(standing_records(note.area).filter(revision__note=note))):
+        return Book([])
+    keys = [fact.target if fact.sets else fact.id for fact in own]
+    others = standing_records(note.area).filter(Q(key__in=keys) | Q(target__in=keys))
+    return Book(own + facts_of(others.exclude(revision__note=note)), aliases_of(note.area))
 
 
 def books_named(caller: Caller, area: str, note: str) -> list[tuple[Area, Note | None, Book]]:

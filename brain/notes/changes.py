@@ -1,7 +1,10 @@
 """The one way a note changes, whoever asks: a new revision, and the state that follows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.db import transaction
 
@@ -17,6 +20,7 @@ from sources.passages import Passage
 
 # Higher layers register here. Called inside the transaction that changes the note.
 after_change: list[Callable[[Note], None]] = []
+_changed: ContextVar[dict[UUID, Note] | None] = ContextVar("changed", default=None)
 
 
 @dataclass(frozen=True)
@@ -189,5 +193,22 @@ def _settle(note: Note, latest: Revision) -> None:
         for (to_note, to_source), linked in links.items()
         if linked
     )
+    if (changed := _changed.get()) is not None:
+        changed[note.id] = note
+        return
     for hook in after_change:
         hook(note)
+
+
+@contextmanager
+def many_changes() -> Iterator[None]:
+    """Inside a transaction: the hooks run once per note, at the end."""
+    changed: dict[UUID, Note] = {}
+    token = _changed.set(changed)
+    try:
+        yield
+    finally:
+        _changed.reset(token)
+    for note in changed.values():
+        for hook in after_change:
+            hook(note)

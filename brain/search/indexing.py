@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 
 from areas.models import Area
-from brain.ledger.selectors import book_of
+from brain.ledger.selectors import book_of_note
 from brain.ledger.timeline import subjects_of
 from brain.notes.markdown import join_lines
 from brain.notes.models import Note
@@ -34,6 +34,7 @@ THREAD_REACH = 30  # messages before and after that are compared with a mail
 
 
 def index_note(note: Note) -> None:
+    prefetch_related_objects([note.shape], "sections")
     current = list(note.lines.filter(current=True).order_by("position", "key"))
     wanted = [] if note.withdrawn else [("", "", note.title)]
     for section in note.shape.sections.all():
@@ -45,7 +46,8 @@ def index_note(note: Note) -> None:
     wanted += _ledger_pieces(note)
     note.chunks.exclude(area=note.area).update(area=note.area)
     have = {(c.section, c.context, c.text): c.id for c in note.chunks.all()}
-    _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
+    if have.keys() - set(wanted):
+        _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
         Chunk(
             note=note, section=key, context=context, text=text, terms=terms_of(f"{context} {text}")
@@ -58,7 +60,7 @@ def index_note(note: Note) -> None:
 
 def _ledger_pieces(note: Note) -> Iterator[tuple[str, str, str]]:
     """Without totals or states, which a change to another note could make untrue."""
-    book = book_of(note.area)
+    book = book_of_note(note)
     entries = [entry.fact for entry in book.live if entry.fact.note == note.name]
     texts = {
         "amounts": [", ".join(filter(None, [str(fact), fact.work])) for fact in entries],

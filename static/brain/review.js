@@ -11,7 +11,7 @@ function activate(card, { focus = true } = {}) {
     card.focus({ preventScroll: true });
     card.scrollIntoView({ block: "nearest" });
   }
-  const panel = document.querySelector(".evidence");
+  const panel = document.querySelector("[data-screen]:not([hidden]) .evidence");
   for (const mark of all("[data-operations]", panel)) {
     mark.classList.toggle("on", mark.dataset.operations.includes(id));
   }
@@ -20,7 +20,7 @@ function activate(card, { focus = true } = {}) {
 
 // On the page's picture if it is there, else in the text.
 function showPassage() {
-  const panel = document.querySelector(".evidence");
+  const panel = document.querySelector("[data-screen]:not([hidden]) .evidence");
   const first = panel.querySelector(".page:not([hidden]) rect.on") ?? panel.querySelector("mark.on");
   if (!first) return;
   if (first.matches("[data-text] mark")) first.closest("[data-text]").open = true;
@@ -112,7 +112,7 @@ document.addEventListener("keydown", (event) => {
   const action = (event.shiftKey && SHIFTED[key]) || KEYS[key];
   if (!action) return;
   event.preventDefault();
-  action();
+  whenSettled(action);
 });
 
 const press = (key) => () => active()?.querySelector(`[data-key=${key}]`)?.click();
@@ -162,6 +162,3 @@ document.addEventListener("input", ({ target }) => {
   const card = target.closest(".change");
   if (card) saveDraft(card);
 });
-
-document.addEventListener("htmx:afterSettle", start);
-start();

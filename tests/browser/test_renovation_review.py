@@ -151,3 +151,44 @@ def test_two_tabs_lose_nothing(visit, page, owner, bathroom):
     assert lines_of() == ["- Thirty years old.", "- Has a shower.", "- Tiled."]
     expect(other.get_by_text("Now: - Has a shower.")).to_be_visible()
     expect(other.get_by_text("Proposed: - Has a tub.")).to_be_visible()
+
+
+def test_the_next_change_shows_before_the_server_answers(visit, page, owner, bathroom):
+    first = propose(owner, section("- Albora tiles, matt."), section("- Two."))[0]
+    propose(owner, section(edit("- Chose Albora; grey grout.", line_id(owner, "Albora"))))
+    visit(first.get_absolute_url())
+    held = []
+    page.route("**/review/operations/**", lambda route: held.append(route))
+
+    def press(name, shows, then=None):
+        page.keyboard.press(name)
+        expect(page.locator(".change.active")).to_contain_text(shows)
+        if then:
+            page.keyboard.press(then)
+        while not held:
+            page.wait_for_timeout(20)
+        return held.pop()
+
+    press("r", "- Two.").abort()
+    expect(page.locator("#trouble")).to_be_visible()
+    expect(page.locator(".change.active")).to_contain_text("Albora tiles")
+    with page.expect_response(lambda response: "?at=" in response.url):
+        settled(page, press("r", "- Two.").continue_)
+    page.wait_for_timeout(200)
+    settled(page, press("a", "grey grout", then="e").continue_)
+    expect(page.get_by_role("button", name="Cancel edit")).to_be_visible()
+
+
+def test_a_waiting_key_is_dropped_if_a_flag_appears(visit, page, owner, bathroom):
+    first = propose(owner, section("- Walls get Albora tiles."))[0]
+    propose(owner, section(edit("- We chose Albora; grey grout.", line_id(owner, "Albora"))))
+    visit(first.get_absolute_url())
+    page.wait_for_load_state("networkidle")
+    held = []
+    page.route("**/review/operations/**", lambda route: held.append(route))
+    page.keyboard.press("r")
+    expect(page.locator(".change.active")).to_contain_text("grey grout")
+    page.keyboard.press("a")
+    settled(page, lambda: held.pop().continue_())
+    expect(page.get_by_text("Repeats what you turned down")).to_be_visible()
+    assert (held, pending()) == ([], 1)
