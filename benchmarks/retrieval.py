@@ -28,12 +28,13 @@ def measure(client: httpx.Client, folder: Path) -> None:
         added = client.post("/api/sources/", json={"area": "blog", "text": document["text"]})
         names[added.raise_for_status().json()["id"]] = document["id"]
     settle(client)
-    ranks, seconds = defaultdict(list), []
+    ranks, seconds, weak = defaultdict(list), defaultdict(list), 0
     for query in rows(folder / "queries.jsonl"):
         began = time.monotonic()
         reply = client.get("/api/search/", params={"q": query["query"], "limit": 5}).json()
-        seconds.append(time.monotonic() - began)
-        if reply["notice"]:
+        seconds[reply["reranked"]].append(time.monotonic() - began)
+        weak += reply["weak"]
+        if reply["notice"] and not reply["notice"].endswith("so these are the nearest."):
             raise SystemExit(reply["notice"])
         found = [names[hit["id"]] for hit in reply["results"]]
         ranks[query["group"]].append(
@@ -42,7 +43,10 @@ def measure(client: httpx.Client, folder: Path) -> None:
     for group, places in ranks.items():
         at_1, at_5 = (100 * statistics.mean(place < n for place in places) for n in (1, 5))
         print(f"{group:16} {len(places):4} queries  recall@1 {at_1:5.1f}  recall@5 {at_5:5.1f}")
-    print(f"median request: {1000 * statistics.median(seconds):.0f} ms")
+    for reranked, times in sorted(seconds.items()):
+        how = "reranked" if reranked else "not reranked"
+        print(f"{how}: {len(times)} queries, median {1000 * statistics.median(times):.0f} ms")
+    print(f"called weak, though they have an answer: {weak}")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ MODEL_CACHE = Path(platformdirs.user_cache_dir(APP_NAME)) / "models"
 EMBEDDING_MODEL = _text(
     "BRAIN_EMBEDDING_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
+RERANKER_MODEL = _text("BRAIN_RERANKER_MODEL", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
 
 # Extraction
 

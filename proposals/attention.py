@@ -26,7 +26,8 @@ _DONE = re.compile(
     r"|termine\w?|acheve\w?)\b"
 )
 _NOT_YET = re.compile(
-    r"\b(?:not|yet|will|to be|should|once|when|until|almost|nearly|half|planned|expected|niet"
+    r"\b(?:not|yet|will|to be|should|once|when|until|almost|far from|nearly|half|planned"
+    r"|expected|niet"
     r"|nog|nicht|noch|pas)\b|n't"
 )
 

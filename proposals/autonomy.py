@@ -13,9 +13,9 @@ from areas.models import Area, Token
 from areas.text import as_uuid
 from proposals import review
 from proposals.batches import batch_from
-from proposals.models import Kind, OperationStatus, Policy, Proposal
+from proposals.models import Kind, Operation, OperationStatus, Policy, Proposal, Redo
+from proposals.money_talk import may_be_money, mentions_money
 from proposals.preview import Preview, previews
-from proposals.values import mentions_money
 from sources.selectors import source_family
 
 # The ledger's amounts are never among them.
@@ -57,7 +57,9 @@ def policy_apply(proposal: Proposal) -> None:
     policy = Policy.objects.filter(area=source.area, changed_at__lte=proposal.created_at).first()
     if not policy or not policy.kinds or not (policy.user.is_superuser and policy.user.is_active):
         return
-    if proposal.warning or any(member.fetched for member in source_family(source)):
+    if proposal.warning or Redo.objects.filter(source=source).exists():
+        return
+    if any(member.fetched for member in source_family(source)):
         return
     if policy.only_tokens and proposal.token not in policy.tokens.filter(revoked_at=None):
         return
@@ -67,6 +69,12 @@ def policy_apply(proposal: Proposal) -> None:
     if policy.needs_opinion:
         operations = operations.filter(opinion__agrees=True)
     candidates = list(operations.select_related("area", "source", "proposal", "opinion"))
+    gists = [gist for each in candidates for gist in each.gist]
+    undone = Operation.objects.filter(
+        area=source.area, gist__overlap=gists, decisions__verdict="undone"
+    )
+    taken_back = {gist for each in undone.values_list("gist", flat=True) for gist in each}
+    candidates = [each for each in candidates if taken_back.isdisjoint(each.gist)]
     candidates = [each.operation for each in previews(candidates) if not _about_money(each)]
     caller = replace(caller_for_user(policy.user, "automatic"), automatic=True)
     for each in batch_from(previews(candidates, together=True)).included:
@@ -79,4 +87,7 @@ def _about_money(preview: Preview) -> bool:
     texts = [content.title, content.fact.subject if content.fact else ""]
     texts += [preview.operation.note] * bool(content.title)
     texts += [each.text for line in preview.lines for each in (line.edit, *line.before)]
-    return any(map(mentions_money, texts))
+    # A number that looks harmless may still be the amount in its passage.
+    cited = (passage.text for line in preview.lines for passage in line.edit.passages)
+    digits = any(character.isdigit() for line in preview.lines for character in line.edit.text)
+    return any(map(may_be_money, texts)) or (digits and any(map(mentions_money, cited)))

@@ -79,7 +79,8 @@ def expected_read(folder: Path) -> Expected:
         raise Invalid(f"{file} cannot be read: {error.strerror}.") from error
     except ValidationError as error:
         faults = (
-            f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10]
+            f"{'.'.join(map(str, each['loc'])) or 'The whole'}: {each['msg']}"
+            for each in error.errors()[:10]
         )
         raise Invalid(
             f"{file} is not in the format of the manual.\n" + "\n".join(faults)

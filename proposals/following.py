@@ -41,10 +41,13 @@ def source_refiled(source: Source, old: Area) -> None:
         kind="create_note"
     )
     if (
-        cited.filter(revision__creates=False).exists()
+        cited.filter(line__current=True).exists()
         or accepted.filter(revision__note__area=old).exists()
     ):
-        raise Conflict(f"Notes in {old.title} rest on this source. Undo its changes first.")
+        raise Conflict(
+            f"Notes in {old.title} rest on this source. Undo its changes first, "
+            "and remove any line that cites it."
+        )
     if Link.objects.filter(to_source=source, note__area=old).exists():
         raise Conflict(f"A note in {old.title} links to this source. Remove that link first.")
     operations_supersede(source.operations.all())

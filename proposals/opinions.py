@@ -41,6 +41,10 @@ class VerdictInput(BaseModel):
     agrees: bool
     reason: str = Field(description="One sentence for the person.")
 
+    @property
+    def key(self) -> str:
+        return self.change.strip().lower()[:8]
+
 
 def unchecked(caller: Caller, area: str = "") -> QuerySet[Operation]:
     return operation_list(caller, area).filter(
@@ -88,11 +92,11 @@ def matched(
     operations: Sequence[Operation], verdicts: Sequence[VerdictInput]
 ) -> list[tuple[Operation, bool | None, str]]:
     known = {short_id(each.id): each for each in operations}
-    if unknown := [each.change for each in verdicts if each.change.strip() not in known]:
+    if unknown := [each.change for each in verdicts if each.key not in known]:
         raise Invalid(
             f"No change that waits for a verdict has the id “{one_line(unknown[0], 40)}”."
         )
-    return [(known[each.change.strip()], each.agrees, each.reason) for each in verdicts]
+    return [(known[each.key], each.agrees, each.reason) for each in verdicts]
 
 
 def check_ask(proposal: Proposal) -> None:
@@ -124,7 +128,7 @@ def brain_verdict(
 ) -> str:
     """Say of each change whether the source bears it out. The user sees your verdict."""
     caller.require(Scope.PROPOSE)
-    wanted = {each.change.strip() for each in verdicts}
+    wanted = {each.key for each in verdicts}
     ids = [key for key in unchecked(caller).values_list("id", flat=True) if short_id(key) in wanted]
     operations = list(_of_others(caller).filter(id__in=ids))
     if len(operations) < len(ids):

@@ -21,8 +21,8 @@ from proposals.drafts import Draft, Drafts
 from proposals.echoes import echoes
 from proposals.entry_preview import EntryPreview, Outlook
 from proposals.models import Content, Kind, Operation, OperationStatus, Opinion, Value
+from proposals.money_talk import mentions_money
 from proposals.selectors import pending_in
-from proposals.values import mentions_money
 from sources.passages import highlighted
 
 

@@ -1,5 +1,6 @@
 """The review screen: one source beside the changes proposed from it."""
 
+import datetime
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -10,6 +11,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from areas.errors import Conflict, Invalid
@@ -28,6 +30,7 @@ from sources.passages import highlighted
 from sources.pictures import pages_marked
 from sources.selectors import extracted_with, source_get
 
+RECENT = datetime.timedelta(minutes=30)
 POSTPONED = 500  # remembered per session
 
 
@@ -193,6 +196,7 @@ def _recent(request: PageRequest) -> dict[str, Any] | None:
     own = Decision.objects.filter(
         user=request.caller.user, operation__area__in=request.caller.editable
     )
+    own = own.filter(via=request.caller.via, created_at__gt=timezone.now() - RECENT)
     seen: set[UUID] = set()
     for each in own.select_related("operation").defer("operation__change").order_by("-id")[:8]:
         operation = each.operation

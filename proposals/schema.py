@@ -9,6 +9,7 @@ from areas.errors import Invalid
 from areas.text import clean
 from brain.ledger.facts import ENTRY_KINDS, LABELS
 from brain.ledger.parsing import fields_parse
+from brain.ledger.spelling.names import name_key
 from proposals.models import FACT_KINDS
 
 Text = Annotated[str, Field(max_length=20_000), AfterValidator(clean)]
@@ -144,6 +145,8 @@ class OperationInput(BaseModel):
                 raise ValueError(f"{self.kind} needs party")
         if self.kind == "correct_entry" and not values:
             raise ValueError("correct_entry needs the fields to change")
+        if self.kind == "set_date" and name_key(self.target or "-") == name_key(self.subject):
+            raise ValueError("a date cannot count from itself")
         if self.kind == "set_date" and bool(values["period"]) != bool(self.target.strip()):
             raise ValueError(
                 "a period needs a target, the subject it counts from; a date takes none"

@@ -1,6 +1,6 @@
 """The read-only tools, shared by the Claude extractor and MCP clients."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from django.db.models import Q
@@ -13,6 +13,7 @@ from areas.models import Area, Scope, Section, Shape, Status
 from brain.ledger.selectors import book_of, budgets_of
 from brain.notes.models import Note
 from brain.notes.selectors import (
+    linked_automatically,
     note_backlinks,
     note_get,
     note_links,
@@ -20,13 +21,15 @@ from brain.notes.selectors import (
     note_name,
     note_sections,
 )
-from brain.search.ranking import Hit, search
+from brain.search.ranking import WEAK, Hit, search
 from proposals import ledger_text, rendering
 from proposals.backlog import backlog_text
 from proposals.bundle import Bundle
 from proposals.drafts import Drafts
 from proposals.models import Extractor
 from proposals.rendering import Footnotes, quoted, source_label
+from proposals.schema import Day, day
+from sources.models import Source
 from sources.selectors import source_get
 
 LIST_PAGE = 100
@@ -40,11 +43,18 @@ def brain_search(
     area: AnyArea = "",
     kind: Literal["", "note", "source"] = "",
     limit: Annotated[int, Field(ge=1, le=50)] = 8,
+    role: Literal["", "project", "knowledge", "resource", "source"] = "",
+    type: Annotated[str, Field(description="Such as room, ticket, email or pdf.")] = "",
+    status: Literal["", "active", "archived"] = "",
+    since: Annotated[Day, Field(description="YYYY-MM-DD")] = "",
+    until: Day = "",
 ) -> str:
     """Search approved notes and raw sources (emails, PDFs) by meaning and keyword, across
-    languages. Returns snippets; follow up with brain_read or brain_read_source."""
-    results = search(caller, query, area=area, kind=kind, limit=limit)
-    parts = [results.notice] if results.notice else []
+    languages. "A phrase" must match. Returns snippets; follow up with brain_read or
+    brain_read_source."""
+    filters = {"area": area, "kind": kind, "role": role, "type": type, "status": status}
+    results = search(caller, query, limit=limit, since=day(since), until=day(until), **filters)
+    parts = [results.notice, WEAK * results.weak]
     parts += [f"{number}. {_hit(hit)}" for number, hit in enumerate(results.hits, 1)]
     if not results.hits:
         parts.append("Nothing found. Try other words, or brain_list to see which notes exist.")
@@ -104,7 +114,12 @@ def _facts(note: Note) -> str:
 
 
 def _trust(note: Note) -> str:
-    parts = [f"last checked by a person {note.age} day{'s' * (note.age != 1)} ago"]
+    ago = f"{note.age} day{'s' * (note.age != 1)} ago"
+    parts = [
+        f"made {ago} and never checked by a person"
+        if note.unseen
+        else f"last checked by a person {ago}"
+    ]
     if note.stale:
         parts.append(f"STALE: this type stays fresh for {note.shape.fresh_days} days")
     if note.automatic:
@@ -133,11 +148,18 @@ def brain_read(
         f"# {note.title}",
         f"{note}: {_facts(note)}",
     ]
-    if links := note_links(caller, note):
-        names = (str(to) if isinstance(to, Note) else f"source {source_label(to)}" for to in links)
-        head.append(f"Links to: {'; '.join(names)}")
-    if backlinks := note_backlinks(caller, note):
-        head.append(f"Linked from: {'; '.join(map(str, backlinks))}")
+    automatic = linked_automatically(note)
+    linked: list[tuple[str, Sequence[Note | Source]]] = [
+        ("Links to", note_links(caller, note)),
+        ("Linked from", list(note_backlinks(caller, note))),
+    ]
+    for label, others in (pair for pair in linked if pair[1]):
+        names = (
+            (str(to) if isinstance(to, Note) else f"source {source_label(to)}")
+            + " (automatic)" * (to.id in automatic)
+            for to in others
+        )
+        head.append(f"{label}: {'; '.join(names)}")
     footnotes = Footnotes()
     ledger = _ledger_parts(caller, note, footnotes)
     parts = ["\n".join(head)]

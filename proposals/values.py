@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -30,15 +29,16 @@ from sources.language import language_of
 from sources.passages import Passage
 
 # In a line with one of these, a bare number is taken for an amount too.
-_ABOUT_MONEY = re.compile(
+ABOUT_MONEY = re.compile(
     r"\b(?:cost|price|quot|invoic|pa[iy]|total|budget|deposit|vat\b|fee|owe|charg|kost|prijs|preis"
     r"|prix|betaal|bezahl|btw|mwst|tva|offerte|factu|rechnung|devis|amount|bedrag|betrag"
     r"|montant|discount|korting|refund|outstanding|sum\b)"
 )
-_ACCOUNT = re.compile(
-    r"iban|sort code|routing|(?:account|rekening|konto|compte) ?(?:n[oru°]|\d)|bankrekening"
-)
 _TAX = re.compile(r"\b(?:btw|vat|mwst|ust|tva|tax)|steuer|belasting")
+_WITH_OR_WITHOUT = re.compile(
+    r"(?:(?P<with>in[ck]l\w*|met|with|mit)|ex(?:[ck]l\w*)?|zonder|without|ohne|zzgl)\.? "
+    r"(?:\d+ ?% )?(?:btw|vat|mwst|ust)\.?"
+)
 _OWN_DATE = "the source's own date"
 _ADDED = 12  # amounts in the passages that are tried as terms of a sum
 
@@ -49,6 +49,7 @@ class _Cited:
 
     amounts: dict[Decimal, str] = field(default_factory=dict)
     money: list[Decimal] = field(default_factory=list)
+    vat: dict[Decimal, set[bool | None]] = field(default_factory=dict)  # included? None if unsaid
     rates: list[Decimal] = field(default_factory=list)
     days: dict[Date, str] = field(default_factory=dict)
     yearless: dict[tuple[int, int], str] = field(default_factory=dict)
@@ -63,7 +64,11 @@ def _cited(
     cited = _Cited(text="\n".join(passage.text for passage in passages))
     for passage in passages:
         habits = bundle.habits[passage.reading]
-        for amount in amounts_apart(passage.text, habits.decimal_mark, habits.day_order):
+        amounts = amounts_apart(passage.text, habits.decimal_mark, habits.day_order)
+        if any(amount.money for amount in amounts):
+            amounts = [each for each in amounts if not _is_year_or_phone(each, passage.text)]
+        for amount in amounts:
+            cited.vat.setdefault(amount.value, set()).add(_includes_vat(amount, passage.text))
             if amount.other is not None:
                 cited.unclear |= dict.fromkeys((amount.value, amount.other), amount.text)
             else:
@@ -72,6 +77,20 @@ def _cited(
         _add_dates(cited, passage, habits, _day_of(habits, passage) or said_on, past)
     cited.rates = rates_in(cited.text)
     return cited
+
+
+def _is_year_or_phone(amount: Amount, text: str) -> bool:
+    dialled = re.search(r"(?:^|[^\d.,])(?:0|\+)\d[\d -]*$", text[: amount.end])
+    return not amount.money and bool(dialled or re.fullmatch(r"(19|20)\d\d", amount.text))
+
+
+def _includes_vat(amount: Amount, text: str) -> bool | None:
+    """As the words right after it say, or else those right before it."""
+    low = lowered(text)
+    after = _WITH_OR_WITHOUT.match(low[amount.end :].lstrip(" (,"))
+    if said := after or re.search(rf"(?:{_WITH_OR_WITHOUT.pattern}):? ?$", low[: amount.start]):
+        return bool(said["with"])
+    return None
 
 
 def _day_of(habits: Habits, passage: Passage) -> Date | None:
@@ -141,6 +160,8 @@ def _derivation(value: Decimal, cited: _Cited) -> str:
                 term - included: f"{money(term)} without {rate}% VAT",
                 included: f"the {rate}% VAT in {money(term)}",
             }
+            if cited.vat.get(term) == {True}:  # VAT cannot go on top of it
+                del results[term + vat]
             if value in results:
                 return results[value]
     # No VAT rate comes near a third, so two prices are not mistaken for a net and its VAT.
@@ -188,7 +209,7 @@ def _amount_key(value: Decimal) -> str:
     return f"{value.normalize():f}"
 
 
-def _prose(text: str) -> Iterator[Amount | Written]:
+def _prose(text: str, *, cites_money: bool) -> Iterator[Amount | Written]:
     """The amounts and dates of a line, which is in the area's language."""
     plain = re.sub(r"`[^`]*`|https?://\S+", lambda code: " " * len(code[0]), text)
     language = language_of(plain)
@@ -197,7 +218,7 @@ def _prose(text: str) -> Iterator[Amount | Written]:
         # "3-4" and "24/7" are seldom dates, and "may" is seldom May.
         if written.year or (re.fullmatch(r"\d\d/\d\d|.*[^\W\d].*", spelt) and " may" not in spelt):
             yield written
-    about_money = _ABOUT_MONEY.search(lowered(plain))
+    about_money = cites_money or ABOUT_MONEY.search(lowered(plain))
     for amount in amounts_apart(plain, "." if language in ("english", "") else ","):
         year_or_code = re.fullmatch(r"(19|20)\d\d|0\d+", amount.text)
         if (
@@ -208,28 +229,9 @@ def _prose(text: str) -> Iterator[Amount | Written]:
             yield amount
 
 
-def mentions_money(text: str) -> bool:
-    """Errs on the side of yes: it keeps prose about money from being accepted automatically."""
-    low = lowered(text)
-    codes = re.findall(r"\b[a-z]{2} ?\d\d(?:[ .-]?[a-z\d]){11,30}", low)
-    account = any(sum(map(str.isdigit, code[:28])) >= 10 for code in codes) or _ACCOUNT.search(low)
-    figures = [
-        each for each in amounts_apart(text, "") if not re.fullmatch(r"(19|20)\d\d", each.text)
-    ]
-    signed = any(unicodedata.category(character) == "Sc" for character in text)
-    grouped = any(each.money or re.search(r"\d[.,' ]\d{3}", each.text) for each in figures)
-    counted = figures or re.search(r"\d ?k\b|hundred|thousand|honderd|duizend|tausend|mille", low)
-    return bool(
-        account
-        or signed
-        or currencies_in(text.upper().replace("TRY", ""))
-        or grouped
-        or (counted and _ABOUT_MONEY.search(low))
-    )
-
-
 def values_in_line(bundle: Bundle, edit: Edit, said_on: Date | None) -> list[Value]:
-    found = list(_prose(edit.text))
+    currencies = {code for passage in edit.passages for code in currencies_in(passage.text)}
+    found = list(_prose(edit.text, cites_money=bool(currencies)))
     ibans = [m for m in IBAN.finditer(edit.text) if len(packed(m[0])) >= 15]
     if not found and not ibans:
         return []
@@ -238,6 +240,21 @@ def values_in_line(bundle: Bundle, edit: Edit, said_on: Date | None) -> list[Val
         text = edit.text[each.start : each.end]
         if isinstance(each, Written):
             values.append(_date_value(where, text, each, cited, filter(None, [said_on])))
+            if (
+                each.weekday is not None
+                and (days := each.dates(said_on))
+                and days[0].weekday() != each.weekday
+            ):
+                doubt = f"The date {text} is a {days[0]:%A}."
+                values[-1] = replace(values[-1], doubt=values[-1].doubt or doubt, excusable=False)
+        elif (
+            each.currency
+            and currencies
+            and each.currency not in currencies
+            and "$" not in cited.text
+        ):
+            doubt = f"The passage speaks of {', '.join(sorted(currencies))}, not of {text}."
+            values.append(Value(where, text, text, doubt, start=each.start))
         else:
             value = each.other if each.other in cited.amounts else each.value
             values.append(_amount_value(where, text, value or each.value, cited, each.start))
@@ -270,6 +287,12 @@ def values_in_fact(
             value = _amount_value(name, fact.shown(name), amount, cited)
             values.append(replace(value, excusable=not cited.money))
     values = _by_arithmetic(fact, values)
+    for n, value in enumerate(values):
+        said = cited.vat.get(getattr(fact, value.where)) if fact.net != fact.gross else None
+        if said == {value.where == "net"} and value.where != "vat":
+            how = "with" if value.where == "net" else "without"
+            doubt = f"The passage gives {value.text} {how} VAT, and it is recorded the other way."
+            values[n] = replace(value, doubt=doubt, excusable=False)
     for name in ("date", "due"):
         if day := getattr(fact, name):
             looking_back = name == "date" and fact.kind != FactKind.DATE

@@ -30,6 +30,7 @@ _WORDS = {
     "hungarian": "a az es hogy nem egy meg volt van mint csak vagy mar ezt",
     "russian": "и в не на что с по как это он из к от для был но",
 }
+LANGUAGES = tuple(_WORDS)
 _SETS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 _SHARED = Counter(word for words in _SETS.values() for word in words)
 

@@ -72,6 +72,7 @@ def api(api_for):
 @pytest.fixture(scope="session")
 def model():
     assert django_settings.EMBEDDING_MODEL != "none"
+    model_fetch(django_settings.RERANKER_MODEL, insist=True)
     return model_fetch(insist=True)
 
 

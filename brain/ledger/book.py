@@ -4,6 +4,7 @@ Everything is resolved here, on reading, so the result does not depend on the or
 """
 
 import datetime
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
@@ -90,9 +91,15 @@ class Book:
         for entry in self.entries:
             entry.target = self._target_of(entry)
         self.works = self._works()
+        # Money that refers to an invoice is that party's, whoever it was sent to.
+        accounts = defaultdict(list)
+        for entry in self.live:
+            owed = entry if entry.fact.kind == FactKind.INVOICE else entry.target or entry
+            accounts[owed.party_key].append(entry)
         for work in self.works:
             _settle_quotes(work.of_kind(FactKind.QUOTE))
-            _settle_invoices(work)
+        for entries in accounts.values():
+            _settle_invoices(entries)
 
     def totals(self, note: str = "") -> dict[str, Totals]:
         """By currency. What a work is over its quote counts with the note of that quote."""
@@ -112,14 +119,15 @@ class Book:
 
     def referenced(self, fact: Fact, reference: str) -> list[Entry]:
         """The entries that a fact could mean by this reference, within the likeliest kind."""
-        party = self._parties.get(fact.party, "")
         named = [e for e in self._references.get(packed(reference), []) if e.fact.id != fact.id]
+        if fact.party and named and fact.kind != FactKind.CORRECT:  # firms number alike
+            keys = self._parties
+            if fact.party not in keys:
+                keys = name_keys({fact.party, *keys}, self.aliases, shortened=True)
+            named = [e for e in named if keys.get(e.fact.party) == keys[fact.party]]
         for kind in TARGETS[fact.kind]:
-            found = [e for e in named if e.fact.kind == kind and e.status != VOID]
-            # Short numbers are the same by chance. A long one outweighs a trading name.
-            same = [e for e in found if party in ("", e.party_key)]
-            if same or (found and len(packed(reference)) >= 7):
-                return same or found
+            if found := [e for e in named if e.fact.kind == kind and e.status != VOID]:
+                return found
         return []
 
     def pointed_at(self, fact: Fact) -> Entry | None:
@@ -249,17 +257,40 @@ def _supersedes(new: Entry, old: Entry) -> bool:
     return bool(same) and new.gross != old.gross and new.order[0] > old.order[0]
 
 
-def _settle_invoices(work: Work) -> None:
-    """Money goes to the invoice that it names, and the rest to that party's oldest."""
-    invoices = work.of_kind(FactKind.INVOICE)
+def _settle_invoices(entries: list[Entry]) -> None:
+    """Of one party. Money goes to the invoice that it names, then to the oldest that it fits."""
+    invoices = [entry for entry in entries if entry.fact.kind == FactKind.INVOICE]
     for invoice in invoices:
         invoice.left = invoice.gross
-    spare = {e: e.gross for e in work.entries if e.fact.kind in (FactKind.PAYMENT, FactKind.CREDIT)}
-    for named_only in (True, False):
+    money = (e for e in entries if e.fact.kind in (FactKind.PAYMENT, FactKind.CREDIT))
+    spare = {entry: entry.gross for entry in sorted(money, key=lambda each: each.gross > 0)}
+    for fits in (_names, _shares_work, _is_loose):
         for entry in (entry for entry in spare if spare[entry]):
-            party = (entry.target or entry).party_key
             for invoice in invoices:
-                fits = entry.target is invoice if named_only else invoice.party_key == party
-                if fits and invoice.fact.currency == entry.fact.currency:
+                if fits(entry, invoice) and invoice.fact.currency == entry.fact.currency:
                     used = min(spare[entry], invoice.left)
                     invoice.left, spare[entry] = invoice.left - used, spare[entry] - used
+
+
+def _names(entry: Entry, invoice: Entry) -> bool:
+    """One transfer may name several."""
+    named = map(packed, re.split(r"[,;+& ]+", entry.fact.reference))
+    number = packed(invoice.fact.reference)
+    return entry.target is invoice or bool(
+        entry.fact.kind == FactKind.PAYMENT and number and number in named
+    )
+
+
+def _shares_work(entry: Entry, invoice: Entry) -> bool:
+    return entry.work is invoice.work
+
+
+def _is_loose(entry: Entry, invoice: Entry) -> bool:
+    fact = entry.fact
+    said = (
+        fact.target
+        or fact.target_reference
+        or fact.work
+        or (fact.kind == FactKind.PAYMENT and fact.reference)
+    )
+    return not (said or entry.target)

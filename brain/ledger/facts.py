@@ -104,6 +104,8 @@ class Fact:
         """Of an entry: "invoice F-12 from Voeg"."""
         who = f"{'to' if self.kind == FactKind.PAYMENT else 'from'} {self.party}"
         number = f"for {self.reference}" if self.kind == FactKind.PAYMENT else self.reference
+        if self.gross and self.gross < 0:
+            return f"refund from {self.party}"
         return " ".join(filter(None, [self.kind, self.reference and number, self.party and who]))
 
     @property

@@ -12,6 +12,7 @@ from areas.text import one_line
 from brain.ledger.facts import ENTRY_KINDS, LABELS, Fact, FactKind
 from brain.ledger.spelling.amounts import amount_typed, cents, currencies_in, packed, rates_in
 from brain.ledger.spelling.days import periods_in
+from brain.ledger.spelling.names import name_key
 
 NO_DATE = "none"
 
@@ -32,8 +33,11 @@ def field_text(fact: Fact, name: str) -> str:
     return "" if value is None else str(value)
 
 
-def fields_parse(kind: str, given: Mapping[str, str]) -> dict[str, Any]:
-    """A blank value clears its field. VAT may be a rate. Raises `Invalid`."""
+def fields_parse(kind: str, given: Mapping[str, str], *, by_hand: bool = False) -> dict[str, Any]:
+    """A blank value clears its field. VAT may be a rate. Raises `Invalid`.
+
+    Only a person can enter a refund, as a negative payment: banks print every debit with a minus.
+    """
     texts = {name: one_line(text, 200) for name, text in given.items()}
     rate = next(iter(rates_in(texts.get("vat", ""))), None)
     if kind == FactKind.DATE and (periods := periods_in(texts.get("date", ""))):
@@ -47,10 +51,23 @@ def fields_parse(kind: str, given: Mapping[str, str]) -> dict[str, Any]:
         except ValueError as error:
             raise Invalid(f"{name}: {error}") from None
     for name in {"net", "vat", "gross"} & values.keys():
-        if values[name] is not None and values[name] < 0:
+        if (
+            values[name] is not None
+            and values[name] < 0
+            and not (by_hand and kind == FactKind.PAYMENT)
+        ):
             if kind != FactKind.CREDIT:
-                raise Invalid(f"{name}: amounts are positive. Money that comes back is a credit")
+                raise Invalid(
+                    f"{name}: amounts are positive. An amount that is taken off a bill is a credit"
+                )
             values[name] = -values[name]
+    signs = {
+        code for name in ("net", "vat", "gross") for code in currencies_in(texts.get(name, ""))
+    }
+    if values.get("currency") and signs - {values["currency"]}:
+        raise Invalid(f"The amounts are in {', '.join(sorted(signs))}, not in {values['currency']}")
+    if rate is not None and texts["vat"].startswith("-"):
+        raise Invalid("vat: a rate is positive")
     if rate is not None:
         values["vat"] = _vat_at(rate, values.get("net"), values.get("gross"))
     return values
@@ -98,8 +115,8 @@ def fact_completed(fact: Fact) -> Fact:
     if fact.kind == FactKind.DATE:
         if not fact.subject:
             raise Invalid("A date needs a subject, such as “bathroom start”")
-        if fact.period and not fact.after:
-            raise Invalid("A period needs the subject of the date that it counts from")
+        if fact.period and name_key(fact.after or fact.subject) == name_key(fact.subject):
+            raise Invalid("A period needs the subject of another date, which it counts from")
         return fact if fact.period else replace(fact, after="")
     if fact.kind not in ENTRY_KINDS:
         return fact

@@ -54,7 +54,7 @@ def entry_add(caller: Caller, note: Note, kind: str, values: Mapping[str, str]) 
     caller.require(Scope.REVIEW, note.area)
     if kind not in ENTRY_KINDS:
         raise Invalid(f"The kind must be one of: {', '.join(ENTRY_KINDS)}.")
-    fields = fields_parse(kind, values)
+    fields = fields_parse(kind, values, by_hand=True)
     target = fields.pop("target", "")
     fact = Fact(uuid.uuid4(), kind, note.name, **fields)
     if target:
@@ -76,7 +76,7 @@ def _locked(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
 def entry_correct(caller: Caller, entry_id: UUID, values: Mapping[str, str]) -> None:
     """Only what differs is changed. `note` moves the entry, and `target` points it elsewhere."""
     area, book, entry = _locked(caller, entry_id)
-    now, fields = entry.fact, fields_parse(entry.fact.kind, values)
+    now, fields = entry.fact, fields_parse(entry.fact.kind, values, by_hand=True)
     if "note" in fields:
         fields["note"] = note_get(caller, area.name, fields["note"]).name
     target = fields.pop("target", None)
@@ -159,7 +159,10 @@ def _refresh(area: Area, name: str) -> None:
 def budget_set(caller: Caller, area: Area, note: Note | None, amount: str, currency: str) -> None:
     """A blank amount removes it."""
     caller.require(Scope.REVIEW, area)
-    values = fields_parse("budget", {"gross": amount, "currency": currency})
+    try:
+        values = fields_parse("budget", {"gross": amount, "currency": currency})
+    except Invalid as error:
+        raise Invalid(str(error).replace("gross: ", "budget: ").split(". An amount")[0]) from None
     if not values["currency"]:
         raise Invalid("A budget needs a currency, such as EUR.")
     Budget.objects.create(

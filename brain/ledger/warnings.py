@@ -12,6 +12,7 @@ from brain.ledger.spelling.days import day_text
 
 OVER_QUOTE, DUPLICATE, OVERDUE, SUM = "over_quote", "duplicate", "overdue", "sum"
 NEW_IBAN, NO_TARGET, CHOICE, CURRENCY = "iban", "target", "choice", "currency"
+UNLINKED, OTHER_PARTY = "unlinked", "party"
 SAME_PAYMENT_DAYS = 5  # between pressing "I paid" and the date that the bank gives it
 
 
@@ -29,7 +30,7 @@ def warnings_of(book: Book, today: datetime.date) -> list[Warning]:
         found += _of_entry(entry, today)
         by_party[entry.party_key].append(entry)
     for entries in by_party.values():
-        found += (*_duplicates(entries), *_ibans(entries))
+        found += (*_duplicates(entries), *_ibans(entries), *_unlinked(entries))
     return found + [_no_target(fact, None) for fact in book.strays]
 
 
@@ -51,6 +52,9 @@ def _of_entry(entry: Entry, today: datetime.date) -> Iterator[Warning]:
         )
     if (fact.target and not entry.target) or (entry.target and entry.target.status == VOID):
         yield _no_target(fact, entry.target)
+    elif entry.target and entry.target.party_key != entry.party_key:
+        text = f"{name} {VERBS[fact.kind]} {entry.target.fact.name}, which is another party."
+        yield Warning(OTHER_PARTY, fact, text)
     elif entry.target and entry.target.fact.currency != fact.currency:
         yield Warning(
             CURRENCY,
@@ -106,6 +110,24 @@ def _choices(work: Work) -> Iterator[Warning]:
                 revised.fact,
                 f"The accepted {quote.fact.name} is superseded, so nothing counts as agreed for "
                 f"“{work.name}” until the new quote is accepted.",
+            )
+
+
+def _unlinked(entries: list[Entry]) -> Iterator[Warning]:
+    """An invoice that is a work of its own is never held against the party's quote."""
+    accepted = {entry.fact.note: entry for entry in entries if entry.status == ACCEPTED}
+    for entry in entries:
+        fact, quote = entry.fact, accepted.get(entry.fact.note)
+        if (
+            quote
+            and fact.kind == FactKind.INVOICE
+            and not (fact.target or entry.target or fact.work)
+        ):
+            yield Warning(
+                UNLINKED,
+                fact,
+                f"{_capital(fact.name)} names no quote or work, so it does not count against "
+                f"{quote.fact.name}. Point it at that quote, or give it a work.",
             )
 
 

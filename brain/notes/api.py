@@ -33,6 +33,7 @@ class NoteSummary(Schema):
     version = serializers.IntegerField()
     updated_at = serializers.DateTimeField()
     checked_at = serializers.DateTimeField(help_text="When a person last looked after it.")
+    unseen = serializers.BooleanField(help_text="No person has: checked_at is when it was made.")
     stale = serializers.BooleanField()
     automatic = serializers.IntegerField(help_text="How many of its changes no person approved.")
 

@@ -79,7 +79,9 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
     if change.store:
         change.store(revision)
     if not caller.automatic and (change.create or edits or change.store or change.confirms):
-        note.checked_at = revision.created_at
+        note.checked_at, note.unseen = revision.created_at, False
+    elif change.create:
+        note.unseen = True
     if change.confirms:
         note.confirmed_at = revision.created_at
     _settle(note, revision)
@@ -185,13 +187,13 @@ def _settle(note: Note, latest: Revision) -> None:
         note.role = revision.role or note.role
         note.status = revision.status or note.status
         if revision.linked is not None:
-            links[revision.link_note_id, revision.link_source_id] = revision.linked
+            links[revision.link_note_id, revision.link_source_id] = revision
     note.save()
     note.links.all().delete()
     Link.objects.bulk_create(
-        Link(note=note, to_note_id=to_note, to_source_id=to_source)
-        for (to_note, to_source), linked in links.items()
-        if linked
+        Link(note=note, to_note_id=to_note, to_source_id=to_source, automatic=revision.automatic)
+        for (to_note, to_source), revision in links.items()
+        if revision.linked
     )
     if (changed := _changed.get()) is not None:
         changed[note.id] = note

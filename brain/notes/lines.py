@@ -67,6 +67,7 @@ def lineage(edits: Iterable[Edit]) -> frozenset[UUID]:
 def completed(edit: Edit, landed: Collection[Edit]) -> Edit:
     """With what became of its ancestors since: conflicts that they won, and moves."""
     related = [e for e in _standing(landed) if edit.ancestors & {e.id, e.moves}]
+    related = [e for e in related if edit.id not in e.ancestors]  # a restored line overtook it
     moved = [
         e.position
         for e in heads(related)

@@ -23,6 +23,9 @@ class Note(PublicModel):
     checked_at = models.DateTimeField(
         default=timezone.now, help_text="When a person last wrote, approved or confirmed content."
     )
+    unseen = models.BooleanField(
+        default=False, help_text="Made by a rule, and never checked since."
+    )
     confirmed_at = models.DateTimeField(null=True, blank=True, help_text="The last “still true”.")
     automatic = models.PositiveIntegerField(default=0, help_text="Standing automatic revisions.")
 
@@ -149,6 +152,7 @@ class Link(models.Model):
     """A link that stands now, to a note or to a source."""
 
     note = models.ForeignKey(Note, models.PROTECT, related_name="links")
+    automatic = models.BooleanField(default=False)
     to_note = models.ForeignKey(
         Note, models.PROTECT, null=True, blank=True, related_name="backlinks"
     )

@@ -112,6 +112,14 @@ def note_links(caller: Caller, note: Note) -> list[Note | Source]:
     return [target for link in rows if (target := link.to_note or link.to_source)]
 
 
+def linked_automatically(note: Note) -> set[UUID]:
+    """The notes and sources that a rule, not a person, linked it with, in either direction."""
+    links = Link.objects.filter(Q(note=note) | Q(to_note=note), automatic=True)
+    return {
+        key for row in links.values_list("note", "to_note", "to_source") for key in row if key
+    } - {note.id}
+
+
 def note_backlinks(caller: Caller, note: Note) -> QuerySet[Note]:
     return note_list(caller).filter(links__to_note=note)
 

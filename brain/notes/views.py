@@ -17,6 +17,7 @@ from brain.notes.restoring import note_restore
 from brain.notes.selectors import (
     citations_for,
     landed_lines,
+    linked_automatically,
     note_backlinks,
     note_get,
     note_links,
@@ -43,6 +44,7 @@ def note_page(request: PageRequest, area: str, name: str) -> HttpResponse:
         "note": note,
         "sections": note_sections(request.caller, note),
         "links": note_links(request.caller, note),
+        "automatic_links": linked_automatically(note),
         "backlinks": note_backlinks(request.caller, note),
         "others": note_list(request.caller).exclude(id=note.id)[:500],
         "editable": note.area_id in request.caller.editable,

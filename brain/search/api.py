@@ -8,8 +8,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from areas.authentication import caller_of
+from areas.models import Status as ItemStatus
 from areas.rest import Schema, list_response
-from brain.search.ranking import KINDS, Hit, search
+from brain.search.filters import KINDS, ROLES
+from brain.search.ranking import Hit, search
 from brain.search.status import search_state
 from sources import broker, jobs
 from sources.models import Job
@@ -19,6 +21,11 @@ class SearchQuery(Schema):
     q = serializers.CharField()
     area = serializers.CharField(default="", allow_blank=True)
     kind = serializers.ChoiceField(KINDS, default="", allow_blank=True)
+    role = serializers.ChoiceField(ROLES, default="", allow_blank=True)
+    type = serializers.CharField(default="", allow_blank=True, help_text="Such as room or email.")
+    status = serializers.ChoiceField(ItemStatus.choices, default="", allow_blank=True)
+    since = serializers.DateField(default=None, allow_null=True)
+    until = serializers.DateField(default=None, allow_null=True)
     limit = serializers.IntegerField(min_value=1, max_value=100, default=10)
     offset = serializers.IntegerField(min_value=0, max_value=1000, default=0)
 
@@ -46,6 +53,8 @@ class SearchResults(Schema):
     results = SearchHit(many=True)
     next = serializers.URLField(allow_null=True)
     notice = serializers.CharField(help_text="What was lacking in this search, if anything.")
+    weak = serializers.BooleanField(help_text="Nothing matches well.")
+    reranked = serializers.BooleanField()
 
 
 class SearchState(Schema):
@@ -69,15 +78,16 @@ class Search(APIView):
         """Search notes and sources, by meaning and by keyword."""
         query = SearchQuery.parse(request.query_params)
         limit = query["offset"] + query["limit"] + 1
-        found = search(
-            caller_of(request), query["q"], area=query["area"], kind=query["kind"], limit=limit
-        )
+        filters = {
+            name: value for name, value in query.items() if name not in ("q", "limit", "offset")
+        }
+        found = search(caller_of(request), query["q"], limit=limit, **filters)
 
         def serialize(hits: list[Hit]) -> list[dict[str, Any]]:
             return [{**SearchHit(hit).data, "keyword_only": found.keyword_only} for hit in hits]
 
         response = list_response(request, found.hits, query, serialize)
-        response.data["notice"] = found.notice
+        response.data |= {"notice": found.notice, "weak": found.weak, "reranked": found.reranked}
         return response
 
 

@@ -5,6 +5,7 @@ The hub cannot be counted on for ONNX files, and PyTorch would add gigabytes to 
 
 import json
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,11 @@ from safetensors.numpy import load_file
 
 class _Graph:
     def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
-        self.weights = {name.removeprefix("bert."): value for name, value in weights.items()}
+        self.weights = {
+            re.sub(r"^(?:bert|roberta)\.", "", name): value for name, value in weights.items()
+        }
         self.config = config
+        self.reranks = "classifier.out_proj.weight" in weights
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -32,8 +36,20 @@ class _Graph:
         return name
 
     def dense(self, x: str, name: str) -> str:
-        product = self.op("MatMul", x, self.constant(self.weights[f"{name}.weight"].T))
+        weight = self.weights[f"{name}.weight"].T
+        eight_bits = self.reranks and name.startswith("encoder.")
+        product = (
+            self.coarse(x, weight) if eight_bits else self.op("MatMul", x, self.constant(weight))
+        )
         return self.op("Add", product, self.constant(self.weights[f"{name}.bias"]))
+
+    def coarse(self, x: str, weight: Any) -> str:
+        """A product in integers, which is quicker. Seven bits, as older processors overflow."""
+        scale = np.abs(weight).max(axis=0) / 63 + 1e-12
+        whole = self.constant(np.round(weight / scale), np.int8)
+        return self.op(
+            "DynamicQuantizeMatMul", x, whole, self.constant(scale), domain="com.microsoft"
+        )
 
     def norm(self, x: str, name: str) -> str:
         scale, bias = (self.constant(self.weights[f"{name}.{p}"]) for p in ("weight", "bias"))
@@ -43,8 +59,9 @@ class _Graph:
         # The vocabulary is most of the model. Half precision halves it at no measurable cost.
         table = self.constant(self.weights["embeddings.word_embeddings.weight"], np.float16)
         words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        first = 2 * (self.config["model_type"] == "xlm-roberta")  # where its positions start
         offsets = (
-            self.weights["embeddings.position_embeddings.weight"]
+            self.weights["embeddings.position_embeddings.weight"][first:]
             + self.weights["embeddings.token_type_embeddings.weight"][0]
         )
         length = self.op("Shape", "ids", start=1)
@@ -76,7 +93,7 @@ class _Graph:
 
 
 def convert(config_file: Path, weights_file: Path, target: Path) -> None:
-    """Write a graph from `ids` and `mask` to one vector per token."""
+    """Write a graph from `ids` and `mask` to one vector per token, or for a reranker one logit."""
     graph = _Graph(load_file(weights_file), json.loads(config_file.read_text()))
     padding = graph.op("Sub", graph.constant(1), "mask")
     penalty = graph.op("Mul", padding, graph.constant(-1e9))
@@ -88,10 +105,17 @@ def convert(config_file: Path, weights_file: Path, target: Path) -> None:
         helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "tokens"]),
         helper.make_tensor_value_info("mask", TensorProto.FLOAT, ["batch", "tokens"]),
     ]
-    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, ["batch", "tokens", "width"])]
+    shape: list[str | int] = ["batch", "tokens", "width"]
+    if graph.reranks:
+        start = graph.op("Gather", x, graph.constant(0, np.int64), axis=1)
+        x = graph.dense(
+            graph.op("Tanh", graph.dense(start, "classifier.dense")), "classifier.out_proj"
+        )
+        shape = ["batch", 1]
+    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, shape)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 20)],
+        opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )
     # Weights in a file of their own are mapped into memory, and so shared between processes.

@@ -19,8 +19,7 @@ _loading = threading.Lock()
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     """One unit vector per text. Raises `ModelUnavailable`."""
-    with _loading:
-        tokenizer, session = _load(model_folder())
+    tokenizer, session = loaded(model_folder(), MAX_TOKENS)
     tokens = [tokenizer.encode(text[: MAX_TOKENS * 20]).ids for text in texts]
     # Texts of like length go together, so that little is spent on padding.
     order = sorted(range(len(texts)), key=lambda n: len(tokens[n]))
@@ -33,17 +32,28 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     return vectors[np.argsort(order)]
 
 
-def _mean_pooled(session: Any, batch: list[list[int]]) -> NDArray[np.float32]:
+def padded(batch: list[list[int]]) -> dict[str, NDArray[Any]]:
     ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
     mask = np.zeros(ids.shape, np.float32)
     for row, tokens in enumerate(batch):
         ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
-    summed = (session.run(None, {"ids": ids, "mask": mask})[0] * mask[..., None]).sum(axis=1)
+    return {"ids": ids, "mask": mask}
+
+
+def _mean_pooled(session: Any, batch: list[list[int]]) -> NDArray[np.float32]:
+    inputs = padded(batch)
+    summed = (session.run(None, inputs)[0] * inputs["mask"][..., None]).sum(axis=1)
     return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True), np.float32)
 
 
+def loaded(folder: Path, max_tokens: int) -> tuple[Any, Any]:
+    """The tokenizer and the session."""
+    with _loading:
+        return _load(folder, max_tokens)
+
+
 @cache
-def _load(folder: Path) -> tuple[Any, Any]:
+def _load(folder: Path, max_tokens: int) -> tuple[Any, Any]:
     import onnxruntime
     from tokenizers import Tokenizer, Truncation
 
@@ -53,7 +63,7 @@ def _load(folder: Path) -> tuple[Any, Any]:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_tokens)
         session = onnxruntime.InferenceSession(
             str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
         )

@@ -6,6 +6,7 @@ Their vectors follow in a job.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import transaction
@@ -18,10 +19,11 @@ from brain.notes.markdown import join_lines
 from brain.notes.models import Note
 from brain.search.chunking import chunk_texts
 from brain.search.embedding import embed
-from brain.search.keywords import terms_of
 from brain.search.model_files import ModelUnavailable, model_fetch
 from brain.search.models import Chunk, Embedding
+from brain.search.terms import terms_of
 from sources import jobs
+from sources.language import LANGUAGES, language_of
 from sources.models import Job, Reading, Source
 from sources.passages import highlighted
 from sources.readers.contract import QUOTED, SIGNATURE
@@ -46,11 +48,16 @@ def index_note(note: Note) -> None:
     wanted += _ledger_pieces(note)
     note.chunks.exclude(area=note.area).update(area=note.area)
     have = {(c.section, c.context, c.text): c.id for c in note.chunks.all()}
+    language = next((each for each in LANGUAGES if each in note.area.language.lower()), "")
     if have.keys() - set(wanted):
         _remove(note.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
         Chunk(
-            note=note, section=key, context=context, text=text, terms=terms_of(f"{context} {text}")
+            note=note,
+            section=key,
+            context=context,
+            text=text,
+            terms=terms_of(f"{context} {text}", language or language_of(text)),
         )
         for key, context, text in dict.fromkeys(wanted)
         if (key, context, text) not in have
@@ -90,15 +97,24 @@ def source_refiled(source: Source, old: Area) -> None:
 def _index_source(reading: Reading, earlier: list[Source], *, again: bool) -> None:
     source, wanted = reading.source, list(_pieces(reading, earlier))
     have = {(c.section, c.text): c.id for c in source.chunks.defer("terms")} if again else {}
+    language = language_of(reading.text)
     if have:
         _remove(source.chunks.exclude(id__in=[have[key] for key in wanted if key in have]))
     new = [
-        Chunk(source=source, section=mark, text=text, terms=terms_of(text))
+        Chunk(
+            source=source,
+            section=mark,
+            text=text,
+            terms=terms_of(text, language_of(text) or language),
+        )
         for mark, text in wanted
         if (mark, text) not in have
     ]
     if new and not again:  # a source is also found by what it is called
-        new[0].terms = terms_of(f"{source.title} {source.filename} {source.sender} {new[0].text}")
+        new[0].terms = terms_of(
+            f"{source.title} {source.filename} {source.sender} {new[0].text}",
+            language_of(new[0].text) or language,
+        )
     bulk = source.batch_id or source.kind in ("mbox", "zip")
     _add(source.area, new, Job.Priority.BULK if bulk else Job.Priority.UPLOAD)
 
@@ -160,7 +176,7 @@ def embed_job(job: Job) -> None:
 
 
 def _store(batch: list[Chunk]) -> None:
-    vectors = embed([f"{c.context}: {c.text}" if c.context else c.text for c in batch])
+    vectors = embed([chunk.for_models for chunk in batch])
     with transaction.atomic():
         # A note may have changed meanwhile. What is locked now is about to be deleted.
         present = Chunk.objects.filter(id__in=[chunk.id for chunk in batch])
@@ -179,6 +195,9 @@ def catch_up() -> None:
     """Embed what was indexed while the model was missing, or under another model."""
     if settings.EMBEDDING_MODEL.lower() == "none":
         return
+    if settings.RERANKER_MODEL.lower() != "none" and Embedding.objects.exists():
+        with suppress(ModelUnavailable):  # search says so
+            model_fetch(settings.RERANKER_MODEL)
     queued = Job.objects.filter(kind=EMBED, state__in=jobs.UNFINISHED).values("area")
     for area in Area.objects.filter(id__in=unembedded().values("area")).exclude(id__in=queued):
         jobs.job_add(EMBED, area, priority=Job.Priority.BULK)

@@ -1,3 +1,5 @@
+import re
+
 from django.contrib.postgres.indexes import GinIndex, HashIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
@@ -6,6 +8,8 @@ from pgvector.django import HalfVectorField
 from areas.models import Area
 from brain.notes.models import Note
 from sources.models import Source
+
+_HEADER = re.compile(r"^(?:From|To|Cc|Date|Attachment): .*\n?|^Subject: ", re.MULTILINE)
 
 
 class Chunk(models.Model):
@@ -28,6 +32,12 @@ class Chunk(models.Model):
 
     def __str__(self) -> str:
         return self.text[:80]
+
+    @property
+    def for_models(self) -> str:
+        """Without a mail's addresses and date, which drown its meaning."""
+        text = _HEADER.sub("", self.text).strip() if self.source_id else self.text
+        return f"{self.context}: {text}" if self.context else text or self.text
 
 
 class Embedding(models.Model):

@@ -4,12 +4,17 @@ from django.shortcuts import render
 from areas.text import one_line
 from areas.web import PageRequest
 from brain.notes.selectors import note_list
+from brain.search.api import SearchQuery
+from brain.search.filters import ROLES
 from brain.search.ranking import search
 
 
 def search_page(request: PageRequest) -> HttpResponse:
     query, area = one_line(request.GET.get("q", ""), 2000), request.GET.get("area", "")
-    results = search(request.caller, query, area=area, limit=20) if query else None
+    form = SearchQuery(data=request.GET)
+    asked = form.validated_data if form.is_valid() else {"area": area}
+    filters = {name: value for name, value in asked.items() if name not in ("q", "limit", "offset")}
+    results = search(request.caller, query, limit=20, **filters) if query else None
     if "HX-Request" in request.headers:
         notes: list[object] = list(note_list(request.caller).filter(title__icontains=query)[:4])
         hits = [hit for hit in (results.hits if results else []) if hit.item not in notes][:6]
@@ -17,5 +22,13 @@ def search_page(request: PageRequest) -> HttpResponse:
             request, "search/_instant.html", {"query": query, "notes": notes, "hits": hits}
         )
     return render(
-        request, "search/results.html", {"query": query, "area": area, "results": results}
+        request,
+        "search/results.html",
+        {
+            "query": query,
+            "area": area,
+            "results": results,
+            "roles": ROLES,
+            "faults": form.errors if query else {},
+        },
     )

@@ -12,8 +12,8 @@ function fingerprint(card) {
   return [card.dataset.operation, ...parts.map((part) => part.value ?? part.textContent)].join("\n");
 }
 
-function whenSettled(action) {
-  if (flight) flight.held ??= { action, on: fingerprint(active()) };
+function whenSettled(action, { anyChange = false } = {}) {
+  if (flight) flight.held ??= { action, anyChange, on: fingerprint(active()) };
   else action();
 }
 
@@ -56,7 +56,8 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   flight = null;
   start();
   fetchAhead();
-  if (held?.on === fingerprint(active()) && !document.querySelector("[role=alert]:not([hidden])")) held.action();
+  const applies = held?.anyChange || held?.on === fingerprint(active());
+  if (applies && !document.querySelector("[role=alert]:not([hidden])")) held.action();
 });
 
 // It did not arrive, so go back to the change that it was about.

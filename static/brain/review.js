@@ -104,15 +104,19 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
     const card = event.target.closest(".change");
     if (card) keyWhileTyping(event, card);
+    else if (event.key === "Escape" && event.target.closest("[data-again]")) {
+      event.target.closest("[data-again]").open = false;
+      active()?.focus();
+    }
     return;
   }
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   // By the Shift key and not by the letter's case, so that Caps Lock accepts no whole source.
   const key = event.key.toLowerCase();
   const action = (event.shiftKey && SHIFTED[key]) || KEYS[key];
-  if (!action) return;
+  if (!action || (key !== "?" && document.querySelector("#keys:popover-open"))) return;
   event.preventDefault();
-  whenSettled(action);
+  whenSettled(action, { anyChange: key === "u" });
 });
 
 const press = (key) => () => active()?.querySelector(`[data-key=${key}]`)?.click();

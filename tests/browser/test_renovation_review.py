@@ -68,7 +68,11 @@ def test_by_keyboard_alone(backlog, visit, page):
     page.wait_for_function("() => document.querySelector('.page img').naturalWidth > 1000")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Accept all unflagged")
+    page.keyboard.press("a")
     page.keyboard.press("Escape")
+    page.keyboard.press("x")
+    page.keyboard.press("Escape")
+    assert not Operation.objects.exclude(status="pending").exists()
 
     total, first = pending(), page.url
     key(page, "l")

@@ -150,3 +150,35 @@ def test_the_newest_source_sets_a_date_and_a_warranty_follows_it():
     completion, warranty = subjects_of(Book(facts))
     assert (completion.date, warranty.date) == (date(2026, 4, 2), date(2031, 4, 2))
     assert [each.date for each in completion.earlier] == [date(2026, 3, 27)]
+
+
+def test_a_payment_never_settles_another_partys_invoice_unnoticed():
+    invoice = fact("invoice", 500, party="Echo", reference="2026-017")
+    payment = fact("payment", 500, party="Foxtrot", reference="2026-017")
+    assert Book([invoice, payment]).to_pay()[0].left == 500
+    pointed = fact("payment", 500, to=invoice, party="Foxtrot")
+    assert warned(invoice, pointed) == [("party", pointed.id)]
+
+
+def test_payments_without_a_target_settle_the_partys_invoices():
+    a, b = fact("invoice", 500, reference="F1"), fact("invoice", 300, reference="F2")
+    assert Book([a, b, fact("payment", 800, reference="F1, F2")]).to_pay() == []
+    assert Book([a, fact("payment", 200), fact("payment", 300)]).to_pay() == []
+    assert Book([a, fact("payment", 200, work="another job")]).to_pay()[0].left == 500
+
+
+def test_a_refund():
+    invoice = fact("invoice", 500)
+    facts = [
+        invoice,
+        *(
+            fact(k, n, to=invoice)
+            for k, n in (("payment", 500), ("credit", 100), ("payment", -100))
+        ),
+    ]
+    assert (totals(*facts), Book(facts).to_pay(), warned(*facts)) == ((0, 400, 400, 0), [], [])
+
+
+def test_an_invoice_that_names_no_quote():
+    quote, invoice = fact("quote", 100, work="tiling"), fact("invoice", 150)
+    assert warned(quote, fact("accept", to=quote), invoice) == [("unlinked", invoice.id)]

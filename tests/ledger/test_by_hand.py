@@ -51,6 +51,7 @@ def test_enter_accept_correct_void(api, bathroom):
         ({"gross": ""}, "needs gross"),
         ({"date": "31 February"}, "YYYY-MM-DD"),
         ({"currency": "money"}, "not a currency"),
+        ({"gross": "$50"}, "not in EUR"),
         ({"iban": "12"}, "not an IBAN"),
         ({"party": " "}, "needs a party"),
         ({"target": "F1"}, "id of a quote"),

@@ -80,6 +80,7 @@ def test_a_missing_year_is_the_nearest():
     [
         ("volgende week dinsdag", [17]),
         ("overmorgen", [12]),
+        ("We start on the 17th.", [17]),
         ("jeudi de la semaine prochaine", [19]),
         ("übernächste Woche Montag", [23]),
         ("afgelopen vrijdag", [6]),
@@ -109,6 +110,8 @@ def test_variants_of_a_name():
     assert same("bathroom renovation", "Renovation of the bathroom", "bathroom renovaton")
     assert same("dak renovatie", "dakrenovatie")
     assert not same("bathroom", "bathroom supplies")
+    assert same("Müller GmbH", "Mueller", "Muller")
+    assert not same("painting", "pointing")
     assert not same("phase 1", "phase 2")
     assert not same("binnenschilderwerk", "buitenschilderwerk")
     keys = name_keys(["Jansen", "Jansen Dakwerk", "Jansen Elektra"], {}, shortened=True)

@@ -83,3 +83,11 @@ def test_any_version_can_be_restored(owner, steps):
             note, wanted = note_edit(owner, note, sections={"Current state": "\n".join(step)}), step
         assert lines_of(note.name) == wanted
         versions[note.version] = wanted
+
+
+def test_a_restored_line_survives_accepting_its_replacement_again(owner, bathroom):
+    [change] = propose(owner, section(edit("- A shower.", line_id(owner, "bath"))))
+    operation_accept(owner, change)
+    note_restore(owner, bathroom, 1)
+    operation_accept(owner, operation_undo(owner, change))
+    assert lines_of() == ["- Thirty years old.", "- Still has a bath."]

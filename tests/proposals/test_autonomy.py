@@ -11,6 +11,7 @@ from brain.notes.services import note_edit
 from proposals.agreement import agreement
 from proposals.autonomy import KINDS, policy_set
 from proposals.bundle import Bundle
+from proposals.following import source_redo
 from proposals.models import Operation, Opinion
 from proposals.opinions import VerdictInput, brain_unchecked, brain_verdict
 from proposals.review import operation_accept, operation_reject, operation_undo
@@ -98,7 +99,12 @@ def test_it_is_marked_wherever_it_is_read_and_can_be_undone(owner, allow, web, a
         "Tegels: 1.250,00",
         "Pay to nl85 test 0000 0001 01.",
         "Their new account number is 12345678.",
-        "The quote is about 4k.",
+        "Jan gets 4k for the job.",
+        "The plumber wants 950.",
+        "Jan takes fifty quid.",
+        "Tiles at 45/m2.",
+        "Use NL**91**ABNA**0417**164300.",
+        "Use 12-34-56 12345678 for Jan.",
     ],
 )
 def test_never_money(owner, allow, text):
@@ -184,3 +190,33 @@ def test_agreement(owner, allow, web):
     assert (extractor.agreed, extractor.total, extractor.counts["undone"]) == (1, 3, 1)
     assert (reviewer.agreed, reviewer.total, reviewer.counts["missed"]) == (2, 3, 1)
     assert "33%" in web.get("/settings/house/").text
+
+
+@pytest.mark.parametrize(
+    "text", ["We use 3 kinds of 30x60 tiles.", "It needs Python 3.11, see PR 412."]
+)
+def test_other_numbers_are_no_obstacle(owner, allow, text):
+    allow()
+    sent = section(f"- {text}", passages=[text])
+    assert not propose(owner, sent, source=read_source(owner, text))[0].pending
+
+
+def test_what_was_undone_or_is_to_be_redone_waits(owner, allow):
+    allow()
+    [first] = propose(owner, section("- Green."))
+    operation_undo(owner, first)
+    Job.objects.update(state="done")
+    source_redo(owner, first.source)
+    assert propose(owner, section("- Green."), source=first.source)[0].pending
+    allow(needs_opinion=True)
+    [second] = propose(owner, section("- Blue."))
+    source_redo(owner, second.source)
+    brain_verdict(agent_named(owner, "second"), verdict(second))
+    assert lines_of()[2:] == []
+
+
+def test_a_note_and_a_link_that_nobody_saw_say_so(owner, allow):
+    allow()
+    propose(owner, creation("shed"), operation("add_link", "shed", target="bathroom"))
+    assert "never checked by a person" in brain_read(owner, "house", "shed")
+    assert "Linked from: house/shed (automatic)" in brain_read(owner, "house", "bathroom")

@@ -61,6 +61,11 @@ def test_values_that_hold(owner, bathroom, text, said, derived):
     ("text", "said", "flag"),
     [
         ("- It costs €4,300.", "Het kost € 4.200,- in totaal.", "amount €4,300 is not"),
+        ("- The tiler wants 4300.", "Het kost € 4.200,- in totaal.", "amount 4300 is not"),
+        ("- It costs $4,200.", "Het kost € 4.200,- in totaal.", "speaks of EUR"),
+        ("- It costs €1,234.", "Tel. 020 555 1234, totaal € 1.284,00", "€1,234 is not"),
+        ("- It costs €1,210.", "Totaal € 1.000,00 incl. 21% btw", "€1,210 is not"),
+        ("- Starts Friday 17 March.", "We beginnen op 17 maart.", "is a Tuesday"),
         ("- The quote is 4300.", "Het kost € 4.200,- in totaal.", "amount 4300 is not"),
         ("- Together €7,000.", "Het dak is € 4.000 en de goot € 3.000, incl. btw.", "€7,000"),
         ("- Starts 17 March 2027.", "We beginnen op 17 maart.", "17 March 2027 is not"),
@@ -169,3 +174,16 @@ def test_one_changed_digit_is_flagged(owner, bathroom, cents, days, style, prose
     except ValueError:
         assume(False)
     assert "is not in the cited passages" in problems(amount, day)
+
+
+@pytest.mark.parametrize(
+    ("said", "fields"),
+    [
+        ("Totaal € 1.000,00 incl. 21% btw", {"net": "1000", "vat": "21%"}),
+        ("Totaal excl. btw € 1.000,00", {"gross": "1000"}),
+    ],
+)
+def test_vat_the_wrong_way_round(owner, bathroom, said, fields):
+    assert "the other way" in flags_of(
+        recorded(owner, "record_quote", said, party="Voeg", **fields)
+    )

@@ -83,6 +83,7 @@ _NEAR = {
     -1: r"gister(?:en|avond|middag|ochtend)|gestern|yesterday",
     0: r"vandaag|van(?:ochtend|morgen|middag|avond)|heden|heute|aujourd'hui|today|tonight"
     r"|this (?:morning|afternoon|evening)|ce (?:matin|soir)",
+    14: r"in a fortnight",
     1: r"(?<!guten )(?<!goede )(?<!heute )morgen(?:ochtend|middag|avond|vroeg)?|demain|tomorrow",
 }
 _WEEKS = {
@@ -205,6 +206,12 @@ def relative_in(text: str, said_on: Date, language: str) -> Iterator[tuple[str, 
     for match in re.finditer(rf"\b({_WEEKDAY})(?:ochtend|middag|avond|morgen|\w*mittag)?\b", low):
         start, end, days = _weekday(low, match, said_on)
         yield text[start:end], days
+    for match in re.finditer(
+        r"\b(?:the|de|am) (\d\d?)(?:st|nd|rd|th|ste|de|e)\b(?! [a-z]{5})", low
+    ):
+        months = (said_on, Period(1, "month").after(said_on))
+        coming = (calendar_day(each.year, each.month, int(match[1])) for each in months)
+        yield text[match.start() : match.end()], [d for d in coming if d and d >= said_on][:1]
     for match in re.finditer(r"\b(?:week|kw|semaine|kalenderwoche) ?([1-4]?\d|5[0-2])\b", low):
         mondays = [Date.fromisocalendar(said_on.year + y, int(match[1]) or 1, 1) for y in (0, 1)]
         ahead = [day for day in mondays if (said_on - day).days < 90]

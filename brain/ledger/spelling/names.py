@@ -11,6 +11,7 @@ LEGAL_FORMS = (
     "bv nv vof cv bvba vzw gmbh ag kg ohg gbr ug ek co sarl sas sasu sa eurl srl sprl "
     "ltd limited llc llp inc plc"
 )
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _NOISE = frozenset(
     f"{LEGAL_FORMS} the of for and de het een van en der die das und le la les du et l d".split()
 )
@@ -33,7 +34,7 @@ def name_keys(
 ) -> dict[str, str]:
     """Each name to a key that its variants share. It depends on the names, not on their order.
 
-    Variants also differ by spacing, by one letter, or are aliases. With `shortened`, a name
+    Variants also differ by spacing, by a missing letter, or are aliases. With `shortened`, a name
     joins the only longer one that holds all its words.
     """
     return _name_keys(frozenset(names), frozenset(aliases.items()), shortened)
@@ -52,14 +53,17 @@ def _name_keys(
         first, *others = sorted({root(key) for key in keys})
         parents.update(dict.fromkeys(others, first))
 
-    alike, holding = defaultdict(set), defaultdict(set)
+    spelt, holding = defaultdict(set), defaultdict(set)
     for name in names:
-        for spelling in _near_spellings(name):
-            alike[spelling].add(name_key(name))
+        for spelling in _spellings(name):
+            spelt[spelling].add(name_key(name))
         for word in name_key(name).split():
             holding[word].add(name_key(name))
-    for keys in (*alike.values(), *({name_key(a), name_key(b)} for a, b in aliases)):
+    for keys in (*spelt.values(), *({name_key(a), name_key(b)} for a, b in aliases)):
         join(*keys)
+    for name in names:
+        for spelling in _a_letter_short(name) & spelt.keys():
+            join(name_key(name), *spelt[spelling])
     for key in sorted({name_key(n) for n in names if shortened}, key=lambda k: (-len(k), k)):
         longer = set.intersection(*(holding[word] for word in key.split() or [key])) - {key}
         if len(key) > 3 and len({root(each) for each in longer}) == 1:
@@ -67,10 +71,16 @@ def _name_keys(
     return {name: root(name_key(name)) for name in names}
 
 
-def _near_spellings(name: str) -> set[str]:
-    """Run together, and with one inner letter of a long word left out: "wall A" is not "wall B"."""
+def _spellings(name: str) -> set[str]:
+    """Run together, and with umlauts written out."""
+    forms = (_words(name), _words(name.lower().translate(_UMLAUTS)))
+    return {"".join(w.removesuffix(end) for w in words) for words in forms for end in ("", "s")}
+
+
+def _a_letter_short(name: str) -> set[str]:
+    """A letter that is changed, not left out, may make another word: painting, pointing."""
     words = [word.removesuffix("s") for word in _words(name)]
-    return {"".join(words), "".join(_words(name))} | {
+    return {
         "".join([*words[:n], word[:at] + word[at + 1 :], *words[n + 1 :]])
         for n, word in enumerate(words)
         if len(word) >= 8 and word.isalpha()

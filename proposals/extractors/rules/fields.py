@@ -132,7 +132,13 @@ def due_of(sheet: Sheet, dated: Date | None) -> tuple[Date | None, list[Row]]:
         asks = words.TERM.search(row.low) and re.search(
             r"\b(?:voor|by|before|bis)(?: \w+)? $", label
         )
-        if (words.DUE.search(label) or asks) and (day := sheet.day(row.dates[n], dated)):
+        early = len(row.dates) == 1 and re.search("skonto|escompte|discount|korting", row.low)
+        discount = early and not re.search("ohne abzug|netto bis|pas d'escompte", row.low)
+        if (
+            not discount
+            and (words.DUE.search(label) or asks)
+            and (day := sheet.day(row.dates[n], dated))
+        ):
             found.append((day, [row]))
     for row in sheet.matching(words.TERM) if dated and not found else []:
         if not words.CONDITIONAL.search(row.low) and not re.search("ruil|retour|garant", row.low):

@@ -219,6 +219,7 @@ NOT_DONE = _any(
     r"|des (?:que|reception)|sera\b|aucun",
 )
 UNPAID = _any(
+    r"not (?:yet )?paid|niet betaald|nicht bezahlt",
     r"sta(?:at|an) nog.{0,30}open|niet.{0,20}(?:bijgeschreven|binnengekomen)",
     r"nog niet (?:\w+ )?(?:voldaan|betaald|ontvangen)|nog geen betaling|staat.{0,20}nog open"
     r"|unpaid|overdue",

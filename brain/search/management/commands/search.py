@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from areas.commands import OwnerCommand
-from brain.search.ranking import search
+from brain.search.ranking import WEAK, search
 from sources.jobs import READ, UNFINISHED
 from sources.models import Job
 
@@ -18,8 +18,8 @@ class Command(OwnerCommand):
 
     def handle(self, *args: Any, query: list[str], area: str, limit: int, **options: Any) -> None:
         results = search(self.caller, " ".join(query), area=area, limit=max(limit, 1))
-        if results.notice:
-            self.stdout.write(results.notice)
+        for remark in filter(None, (results.notice, WEAK * results.weak)):
+            self.stdout.write(remark)
         if unread := Job.objects.filter(kind=READ, state__in=UNFINISHED).count():
             self.stdout.write(
                 f"Not searched: {unread} of the sources wait for `brain up` to read them."

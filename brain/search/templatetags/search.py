@@ -1,0 +1,13 @@
+from django import template
+
+from brain.search.keywords import match_spans
+from brain.search.related import related_notes
+from sources.passages import highlighted
+
+register = template.Library()
+register.simple_tag(related_notes)
+
+
+@register.filter
+def cut_at_matches(snippet: str, query: str) -> list[tuple[str, str]]:
+    return highlighted(snippet, match_spans(snippet, query))
