@@ -14,7 +14,7 @@ from areas.errors import Invalid
 from areas.models import Area, Scope, Status
 from areas.text import one_line
 from sources.jobs import EXTRACT, READ, UNFINISHED, job_add, job_new
-from sources.models import Batch, Job, Original, Source, State
+from sources.models import Attachment, Batch, Job, Original, Source, State
 from sources.readers import mbox
 from sources.readers.contract import File, Unreadable, check_size
 from sources.selectors import extractable, source_family
@@ -164,6 +164,12 @@ def source_set_state(
     """Attachments are extracted with their email, so they show its state, unless `alone`."""
     attached = [] if alone else source_family(source)[1:]
     followers = [each.id for each in attached if each.read_at and not each.standalone]
+    if followers and state == State.DONE:  # not while another of their emails is in review
+        others = Attachment.objects.filter(child__in=followers, parent__state=State.IN_REVIEW)
+        shared = set(
+            others.exclude(parent__in=[source.id, *followers]).values_list("child", flat=True)
+        )
+        followers = [each for each in followers if each not in shared]
     Source.objects.filter(id__in=[source.id, *followers]).update(state=state, detail=detail)
     source.state, source.detail = state, detail
 

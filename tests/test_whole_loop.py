@@ -120,6 +120,7 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     for operation in operations[1:]:
         card = page.locator(f'.change[data-operation="{operation["id"]}"]')
         expect(card).to_be_focused()
+        expect(page.locator(".change.sent")).to_have_count(0)
         expect(page.locator("rect.on, mark.on").first).to_be_visible()
         page.keyboard.press("a")
     expect(page.get_by_text("All changes from this source are decided.")).to_be_visible()

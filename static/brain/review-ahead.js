@@ -52,12 +52,15 @@ document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "page") return;
-  const held = flight?.held;
-  flight = null;
   start();
-  fetchAhead();
-  const applies = held?.anyChange || held?.on === fingerprint(active());
-  if (applies && !document.querySelector("[role=alert]:not([hidden])")) held.action();
+  // Not yet: htmx still counts this request as running, and would drop the next.
+  setTimeout(() => {
+    const held = flight?.held;
+    flight = null;
+    fetchAhead();
+    const applies = held?.anyChange || held?.on === fingerprint(active());
+    if (applies && !document.querySelector("[role=alert]:not([hidden])")) held.action();
+  });
 });
 
 // It did not arrive, so go back to the change that it was about.

@@ -35,7 +35,7 @@ def settled(page, act):
     """Do something on the review screen, and wait until the next change is there."""
     page.evaluate("""() => {
         window.settled = false;
-        const done = () => { window.settled = true };
+        const done = () => setTimeout(() => { window.settled = true });
         document.addEventListener("htmx:afterSettle", done, { once: true });
     }""")
     act()
@@ -183,6 +183,20 @@ def test_the_next_change_shows_before_the_server_answers(visit, page, owner, bat
     expect(page.get_by_role("button", name="Cancel edit")).to_be_visible()
 
 
+def test_a_waiting_verdict_is_sent_once_the_first_is_stored(visit, page, owner, bathroom):
+    visit(propose(owner, section("- One."), section("- Two."))[0].get_absolute_url())
+    held = []
+    page.route("**/review/operations/**", lambda r: r.continue_() if held else held.append(r))
+    page.keyboard.press("a")
+    expect(page.locator(".change.active")).to_contain_text("- Two.")
+    page.keyboard.press("a")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.get_by_text("All changes from this source are decided.")).to_be_visible()
+    assert lines_of()[2:] == ["- One.", "- Two."]
+
+
 def test_a_waiting_key_is_dropped_if_a_flag_appears(visit, page, owner, bathroom):
     first = propose(owner, section("- Walls get Albora tiles."))[0]
     propose(owner, section(edit("- We chose Albora; grey grout.", line_id(owner, "Albora"))))
@@ -193,6 +207,8 @@ def test_a_waiting_key_is_dropped_if_a_flag_appears(visit, page, owner, bathroom
     page.keyboard.press("r")
     expect(page.locator(".change.active")).to_contain_text("grey grout")
     page.keyboard.press("a")
+    while not held:
+        page.wait_for_timeout(20)
     settled(page, lambda: held.pop().continue_())
     expect(page.get_by_text("Repeats what you turned down")).to_be_visible()
     assert (held, pending()) == ([], 1)
