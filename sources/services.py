@@ -169,6 +169,7 @@ def source_set_state(
         shared = set(
             others.exclude(parent__in=[source.id, *followers]).values_list("child", flat=True)
         )
+        Source.objects.filter(id__in=shared).update(state=State.IN_REVIEW, detail="")
         followers = [each for each in followers if each not in shared]
     Source.objects.filter(id__in=[source.id, *followers]).update(state=state, detail=detail)
     source.state, source.detail = state, detail
