@@ -45,10 +45,32 @@ def _serving(client: httpx.Client) -> bool:
     return False
 
 
+def token(home: str, scope: str) -> str:
+    command = [str(BRAIN), "token", "create", "benchmark", "--scope", scope]
+    return subprocess.check_output(command, env=environment(home), text=True).strip()
+
+
 def sign_in(client: httpx.Client, home: str) -> None:
-    command = [str(BRAIN), "token", "create", "benchmark", "--scope", "review"]
-    token = subprocess.check_output(command, env=environment(home), text=True).strip()
-    client.headers["Authorization"] = f"Bearer {token}"
+    client.headers["Authorization"] = f"Bearer {token(home, 'review')}"
+
+
+def agent(api: httpx.Client, home: str, toolset: str = "") -> httpx.Client:
+    """For `call`."""
+    headers = {
+        "Authorization": f"Bearer {token(home, 'propose')}",
+        "Accept": "application/json, text/event-stream",
+    }
+    url = f"{api.base_url}/api/mcp/{toolset}"
+    return httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False)
+
+
+def call(mcp: httpx.Client, tool: str, **arguments: object) -> str:
+    params = {"name": tool, "arguments": arguments}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    result = mcp.post("", json=message).raise_for_status().json()["result"]
+    if result["isError"]:
+        raise SystemExit(result["content"][0]["text"])
+    return str(result["content"][0]["text"])
 
 
 def settle(client: httpx.Client) -> None:

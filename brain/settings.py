@@ -40,6 +40,18 @@ MODEL_CACHE = Path(platformdirs.user_cache_dir(APP_NAME)) / "models"
 EMBEDDING_MODEL = _text(
     "BRAIN_EMBEDDING_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
+MODELS_FILE = HOME.path / "models.toml"
+EMBEDDING_URL, EMBEDDING_KEY = (
+    _text("BRAIN_EMBEDDING_URL").rstrip("/"),
+    _text("BRAIN_EMBEDDING_KEY"),
+)
+if EMBEDDING_URL and not EMBEDDING_URL.startswith(("http://", "https://")):
+    raise ImproperlyConfigured("BRAIN_EMBEDDING_URL must look like http://localhost:11434/v1")
+EMBEDDING_BACKEND = _text("BRAIN_EMBEDDING_BACKEND", "endpoint" * bool(EMBEDDING_URL)).lower()
+if EMBEDDING_BACKEND not in ("", "onnx", "sentence-transformers", "endpoint"):
+    raise ImproperlyConfigured(
+        "BRAIN_EMBEDDING_BACKEND must be onnx, sentence-transformers or endpoint."
+    )
 RERANKER_MODEL = _text("BRAIN_RERANKER_MODEL", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
 
 # Extraction
@@ -91,7 +103,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_QUEUES: dict[str, Any] = {
-    q: {} for q in ("celery", "read", "embed", "extract", "check")
+    q: {} for q in ("celery", "read", "embed", "reindex", "extract", "check")
 }
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {

@@ -13,7 +13,9 @@ from areas.loading import DEFAULT_FILE, areas_load
 from areas.tokens import token_create
 from brain.notes.services import note_create
 from brain.runtime import database
-from brain.search.model_files import model_fetch
+from brain.search.embedding import profile_completed
+from brain.search.profiles import profile_asked
+from brain.search.reranking import reranker_fetch
 from tests.support.claude import ScriptedClaude
 from tests.support.machine import SHARED, require
 from tests.support.running import Brain
@@ -72,8 +74,8 @@ def api(api_for):
 @pytest.fixture(scope="session")
 def model():
     assert django_settings.EMBEDDING_MODEL != "none"
-    model_fetch(django_settings.RERANKER_MODEL, insist=True)
-    return model_fetch(insist=True)
+    reranker_fetch(print)
+    return profile_completed(profile_asked(), print)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from areas.admin import ReadOnly
-from brain.search.models import Chunk, Embedding
+from brain.search.models import Chunk, Embedding, Reindex, Space
 
 
 @admin.register(Chunk)
@@ -13,7 +13,15 @@ class ChunkAdmin(ReadOnly):
 
 @admin.register(Embedding)
 class EmbeddingAdmin(ReadOnly):
-    list_display = ("chunk", "model")
-    list_filter = ("model", "chunk__area")
+    list_display = ("chunk", "space")
+    list_filter = ("space", "area")
     search_fields = ("chunk__text",)
     exclude = ("vector",)
+
+
+@admin.register(Space)
+class SpaceAdmin(ReadOnly):
+    list_display = ("__str__", "state", "problem")
+
+
+admin.site.register(Reindex, ReadOnly)

@@ -61,7 +61,9 @@ class SearchState(Schema):
     mode = serializers.CharField(help_text="hybrid or keyword")
     model = serializers.CharField()
     problem = serializers.CharField()
-    unembedded_chunks = serializers.IntegerField()
+    chunks = serializers.IntegerField()
+    unembedded_chunks = serializers.IntegerField(help_text="By the next model, if there is one.")
+    next_model = serializers.CharField(help_text="Takes over when it has embedded everything.")
 
 
 class BrainStatus(Schema):

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
-# About 110 tokens. Measured without the tokenizer, so that keywords work without the model.
-MAX_WEIGHT = 400
+from brain.search.profiles import CHUNK_TOKENS
+
+# Measured without the tokenizer, so that keywords work without the model.
+WEIGHT_PER_TOKEN = 3.64
 _BREAKS = (r"(?<=\n\n)", r"(?<=[.!?]\s)|(?<=[。！？])", r"(?<=\n)", r"(?<= )", r"(?<=.)")
 _HEAVY = re.compile(r"[\d\u2e80-\U0010ffff]|[^\w\s]")
 
 
-def chunk_texts(text: str) -> list[str]:
+def chunk_texts(text: str, tokens: int = CHUNK_TOKENS) -> list[str]:
+    most = int(tokens * WEIGHT_PER_TOKEN)
     chunks: list[str] = []
     room = 0
-    for piece in _pieces(re.sub(r"[ \t]{2,}", " ", text)):
+    for piece in _pieces(re.sub(r"[ \t]{2,}", " ", text), most):
         if (weight := _weight(piece)) > room:
             chunks.append("")
-            room = MAX_WEIGHT
+            room = most
         chunks[-1] += piece
         room -= weight
     return [chunk.strip() for chunk in chunks if any(map(str.isalnum, chunk))]
@@ -26,10 +29,10 @@ def _weight(text: str) -> int:
     return len(text) + len(_HEAVY.findall(text))
 
 
-def _pieces(text: str, level: int = 0) -> Iterator[str]:
+def _pieces(text: str, most: int, level: int = 0) -> Iterator[str]:
     """Paragraphs if they fit, else sentences, lines, words or characters."""
     for piece in filter(None, re.split(_BREAKS[level], text)):
-        if _weight(piece) <= MAX_WEIGHT or level == len(_BREAKS) - 1:
+        if _weight(piece) <= most or level == len(_BREAKS) - 1:
             yield piece
         else:
-            yield from _pieces(piece, level + 1)
+            yield from _pieces(piece, most, level + 1)

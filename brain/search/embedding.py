@@ -1,74 +1,55 @@
-"""Texts to vectors. The model loads on first use, once per process."""
+"""Texts to vectors, by whichever back end the profile names. Models load on first use."""
 
-import threading
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.search.model_files import ModelUnavailable, model_folder
+from brain.search.backends.files import Say
+from brain.search.profiles import MAX_DIMENSIONS, ModelUnavailable, Profile
 
-MAX_TOKENS = 128  # what the default model was trained on
-BATCH = 16
+_MODULES = {"onnx": "onnx_runtime", "sentence-transformers": "pytorch", "endpoint": "endpoint"}
+# Nothing in one of these bears on another. How alike they still look is the model's floor.
+_UNRELATED = (
+    "How deep do tulip bulbs go?",
+    "The orchestra tuned to the oboe before the second half.",
+    "Which port does the database listen on?",
+    "Penguins huddle to keep warm through the polar night.",
+    "When was the treaty signed?",
+    "Fold the egg whites gently into the melted chocolate.",
+)
 
-_loading = threading.Lock()
+
+def backend_of(profile: Profile) -> Any:
+    return import_module(f"brain.search.backends.{_MODULES[profile.backend or 'onnx']}")
 
 
-def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+def embed(profile: Profile, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
     """One unit vector per text. Raises `ModelUnavailable`."""
-    tokenizer, session = loaded(model_folder(), MAX_TOKENS)
-    tokens = [tokenizer.encode(text[: MAX_TOKENS * 20]).ids for text in texts]
-    # Texts of like length go together, so that little is spent on padding.
-    order = sorted(range(len(texts)), key=lambda n: len(tokens[n]))
-    vectors = np.concatenate(
-        [
-            _mean_pooled(session, [tokens[n] for n in order[start : start + BATCH]])
-            for start in range(0, len(order), BATCH)
-        ]
-    )
-    return vectors[np.argsort(order)]
-
-
-def padded(batch: list[list[int]]) -> dict[str, NDArray[Any]]:
-    ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
-    mask = np.zeros(ids.shape, np.float32)
-    for row, tokens in enumerate(batch):
-        ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
-    return {"ids": ids, "mask": mask}
-
-
-def _mean_pooled(session: Any, batch: list[list[int]]) -> NDArray[np.float32]:
-    inputs = padded(batch)
-    summed = (session.run(None, inputs)[0] * inputs["mask"][..., None]).sum(axis=1)
-    return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True), np.float32)
-
-
-def loaded(folder: Path, max_tokens: int) -> tuple[Any, Any]:
-    """The tokenizer and the session."""
-    with _loading:
-        return _load(folder, max_tokens)
-
-
-@cache
-def _load(folder: Path, max_tokens: int) -> tuple[Any, Any]:
-    import onnxruntime
-    from tokenizers import Tokenizer, Truncation
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # Spinning threads would take the cores from the database and the web server.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_tokens)
-        session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
-        )
-    except Exception as error:
+    prompt = profile.query_prompt if query else profile.document_prompt
+    vectors = backend_of(profile).encode(profile, texts, prompt or "")
+    if vectors.shape[1] < (profile.dimensions or 1):
         raise ModelUnavailable(
-            f"the model's files are damaged; delete {folder} to fetch them again"
-        ) from error
-    return tokenizer.compile(), session
+            f"{profile.name} gives {vectors.shape[1]} dimensions, and not {profile.dimensions}"
+        )
+    vectors = vectors[:, : profile.dimensions]
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    if not (np.isfinite(lengths).all() and lengths.all()):
+        raise ModelUnavailable(f"{profile.name} gave a vector that is zero or no number")
+    return np.asarray(vectors / lengths, np.float32)
+
+
+def profile_completed(asked: Profile, say: Say = None) -> Profile:
+    """With the model downloaded, and nothing left open that it can tell."""
+    profile: Profile = backend_of(asked).fetch(asked, say)
+    if profile.dimensions and profile.floor is not None:
+        return profile
+    questions, texts = embed(profile, _UNRELATED[::2], query=True), embed(profile, _UNRELATED[1::2])
+    if texts.shape[1] > MAX_DIMENSIONS:
+        raise ModelUnavailable(
+            f"{profile.name} has more than {MAX_DIMENSIONS} dimensions; set fewer in models.toml"
+        )
+    floor = round(min(float((questions @ texts.T).mean()), 0.95), 3)
+    return profile.filled(dimensions=texts.shape[1], floor=floor)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from areas.access import Caller
-from brain.search.models import Chunk
+from brain.search.models import Chunk, Kind
 
-KINDS = ("note", "source")
+KINDS = tuple(Kind.values)
 ROLES = ("project", "knowledge", "resource", "source")
 
 
@@ -22,10 +22,16 @@ class Filters:
     since: datetime.date | None = None
     until: datetime.date | None = None
 
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (self.kind,) if self.kind else KINDS
+
+    @property
+    def plain(self) -> bool:
+        return self == Filters(area=self.area, kind=self.kind)
+
     def chunks(self, caller: Caller) -> QuerySet[Chunk]:
-        chunks = Chunk.objects.filter(area__in=caller.areas_named(self.area))
-        if self.kind:
-            chunks = chunks.filter(note__isnull=self.kind != "note")
+        chunks = Chunk.objects.filter(area__in=caller.areas_named(self.area), kind__in=self.kinds)
         if self.role:
             chunks = chunks.filter(
                 Q(note=None) if self.role == "source" else Q(note__role=self.role)

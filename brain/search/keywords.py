@@ -2,106 +2,167 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.contrib.postgres.search import SearchQuery
-from django.db import connection
-from django.db.models import Expression, FloatField, QuerySet
-from django.db.models.expressions import RawSQL
 
-from areas.text import fold
 from brain.ledger.spelling.amounts import amounts_in
-from brain.search.models import Chunk
+from brain.search.models import SAMPLE
+from brain.search.scope import SMALL, Scope, rows
 from brain.search.terms import COMPOUNDING, amount_term, code_terms, words_of
 from sources.language import LANGUAGES, language_of
 
 MAX_TERMS = 32
-PART = 0.8  # what a match inside a compound is worth
-
-
-class _Query(SearchQuery):
-    """Lexemes as they stand. Stemming them a second time could change them."""
-
-    template = "%(expressions)s::tsquery"
+WORTH = (0, 0.8, 0.95, 1)  # of no match, one inside a compound, another form, and the word itself
+COMMON = 5  # in the sample. Of a word that common, not every chunk is fetched.
 
 
 @dataclass(frozen=True)
-class _Term:
-    exact: str  # a tsquery
-    loose: str  # the same, or inside a compound
+class Term:
+    exact: str  # a tsquery for the word as it stands
+    stemmed: str  # or in another form
+    loose: str  # or inside a compound
+    literal: bool = False  # a name, amount or code: the same in every language
+    count: int = 0  # of chunks that have it
+    chunks: dict[int, str] | None = None  # those chunks and their kinds, unless it is common
+    share: float = 0  # of the query's weight
 
 
 def _joined(lexemes: Iterable[str], by: str = " | ") -> str:
     return by.join("'" + each.replace("\\", "\\\\").replace("'", "''") + "'" for each in lexemes)
 
 
-def with_phrases(chunks: QuerySet[Chunk], query: str) -> tuple[QuerySet[Chunk], bool]:
-    """Only those that hold each quoted phrase, and whether the query has any."""
-    phrases = [
-        words for text in re.findall(r'["“„]([^"“”]+)["”“]', query) if (words := words_of(text))
-    ]
+def with_phrases(scope: Scope, query: str) -> Scope | None:
+    """Only the chunks that hold each quoted phrase. None if the query has none."""
+    quoted = re.findall(r'["“„]([^"“”]+)["”“]', query)
+    phrases, chunks = [words for text in quoted if (words := words_of(text))], scope.chunks
     for words in phrases[:5]:
         chunks = chunks.filter(
             terms=SearchQuery(" ".join(words), config="simple", search_type="phrase")
         )
-    return chunks, bool(phrases)
+    return scope.narrowed(chunks) if phrases else None
 
 
-def coverage(chunks: QuerySet[Chunk], query: str) -> tuple[Expression, SearchQuery | None]:
-    """An expression from 0 to 1, and a query for the chunks where it is above 0."""
-    terms = _terms(query)
-    total = chunks.count()
-    counts = [chunks.filter(terms=_Query(term.loose)).count() for term in terms]
-    weights = [math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5)) for count in counts]
-    found = [(t, w / sum(weights)) for t, w, n in zip(terms, weights, counts, strict=True) if n]
-    case = "CASE WHEN terms @@ %s::tsquery THEN %s WHEN terms @@ %s::tsquery THEN %s ELSE 0 END"
-    values = [v for term, share in found for v in (term.exact, share, term.loose, PART * share)]
-    covered = RawSQL(" + ".join(["0::float", *[case] * len(found)]), values, FloatField())
-    return covered, _Query(" | ".join(term.loose for term, _ in found)) if found else None
+def weighed(query: str, scope: Scope) -> list[Term]:
+    """The query's terms that occur. One that does not still takes its share of the weight."""
+    terms, total = located(_terms(query), scope), scope.sizes.total()
+    terms = [term for term in terms if term.count or "<->" not in term.exact]  # no name after all
+    weights = [math.log(1 + (max(total - t.count, 0) + 0.5) / (t.count + 0.5)) for t in terms]
+    shares = zip(terms, weights, strict=True)
+    return [replace(term, share=weight / sum(weights)) for term, weight in shares if term.count]
 
 
-def _terms(query: str) -> list[_Term]:
+def located(terms: list[Term], scope: Scope) -> list[Term]:
+    large = scope.sizes.total() > SMALL
+    sampled = _postings(terms, scope, f"AND id %% {SAMPLE} = 0") if large else {}
+    rare = [term for term in terms if len(sampled.get(term.loose, ())) < COMMON]
+    found = _postings(rare, scope, f"LIMIT {SMALL}")
+    return [
+        replace(term, count=len(found[term.loose]), chunks=found[term.loose])
+        if term.loose in found
+        else replace(term, count=len(sampled[term.loose]) * SAMPLE, chunks=None)
+        for term in terms
+    ]
+
+
+def _postings(terms: list[Term], scope: Scope, clause: str) -> dict[str, dict[int, str]]:
+    found = rows(
+        f"""
+        SELECT asked, found.* FROM unnest(%s::text[]) asked,
+            LATERAL (SELECT asked::tsquery query OFFSET 0) parsed,
+            LATERAL (
+                SELECT json_object_agg(id, kind) FROM (
+                    SELECT id, kind FROM ({scope.sql}) chunk WHERE terms @@ query {clause}
+                ) matching
+            ) found
+        """,
+        [[term.loose for term in terms]],
+    )
+    return {query: {int(id): kind for id, kind in (ids or {}).items()} for query, ids in found}
+
+
+def best_chunks(terms: list[Term], scope: Scope, count: int) -> set[int]:
+    """Up to `count` of each kind by the rarer words, and those that have the common ones too."""
+    scores = defaultdict[str, Counter[int]](Counter)
+    for term in terms:
+        for id, kind in (term.chunks or {}).items():
+            scores[kind][id] += term.share  # type: ignore[assignment]
+    best = {
+        id
+        for own in scores.values()
+        for id in sorted(own, key=lambda id: (-own[id], -id))[:count]  # of equals, the newest
+    }
+    common = sorted((term for term in terms if term.chunks is None), key=lambda term: term.count)
+    rare = " | ".join(term.loose for term in terms if term.chunks)
+    if common and sum(map(len, scores.values())) > len(best):  # they can break a tie
+        best |= _having([*(term.loose for term in common), rare], scope, count)
+    outweighed = sum(term.share for term in common) < max(
+        (max(own.values()) for own in scores.values()), default=0
+    )
+    while common and not outweighed:
+        found = _having([term.loose for term in common], scope, count)
+        best, common = best | found, [] if found else common[: min(len(common) - 1, 3)]
+    return best
+
+
+def _having(queries: list[str], scope: Scope, count: int) -> set[int]:
+    # As a subquery, so that the planner cannot take it for common and scan for it.
+    part = f"(SELECT id FROM ({scope.sql}) c WHERE terms @@ (SELECT %s::tsquery) AND kind = %s "
+    sql = " UNION ALL ".join([f"{part} LIMIT {count})"] * len(scope.kinds))
+    every = " & ".join(f"({query})" for query in queries)
+    return {id for (id,) in rows(sql, [v for kind in scope.kinds for v in (every, kind)])}
+
+
+def matches_sql(terms: list[Term]) -> tuple[str, list[str]]:
+    """An expression that gives a chunk's place in `WORTH` for each term, and its values."""
+    case = (
+        "CASE WHEN NOT terms @@ %s::tsquery THEN 0 WHEN terms @@ %s::tsquery THEN 3 "
+        "WHEN terms @@ %s::tsquery THEN 2 ELSE 1 END"
+    )
+    values = [query for term in terms for query in (term.loose, term.exact, term.stemmed)]
+    return f"ARRAY[{', '.join([case] * len(terms))}]::int[]", values
+
+
+def _terms(query: str) -> list[Term]:
     """A query is too short to tell its language by, so each word is stemmed in all of them."""
-    whole = [[term] for term in code_terms(query)]
+    whole = [_joined([term]) for term in code_terms(query)]
+    whole += [_joined(words_of(name), " <-> ") for name in names_in(query)]
     for amount in reversed(amounts_in(query)):
-        whole.append([amount_term(amount), *words_of(amount.text) * amount.text.isdecimal()])
+        whole += [_joined([amount_term(amount), *words_of(amount.text) * amount.text.isdecimal()])]
         query = f"{query[: amount.start]} {query[amount.end :]}"
     words = list(dict.fromkeys(words_of(query)))[:MAX_TERMS]
     stems = _stems(words)
     language = language_of(query) or "english"
     telling = [word for word in words if language in stems[word]] or words * (not whole)
-    terms = [_Term(_joined(each), _joined(each)) for each in whole[:MAX_TERMS]]
+    terms = [
+        Term(each, each, each, literal=True) for each in dict.fromkeys(whole[:MAX_TERMS]) if each
+    ]
+    capitalised = words_of(" ".join(w for w in query.split()[1:] if not w.islower()))
     for word in telling:
-        exact = [word, f"={word}", *(f"{name}~{stem}" for name, stem in stems[word].items())]
+        exact = [word, f"={word}"]
+        stemmed = [*exact, *(f"{name}~{stem}" for name, stem in stems[word].items())]
         parts = [f"{name}+{stem}" for name, stem in stems[word].items() if name in COMPOUNDING]
-        terms.append(_Term(_joined(exact), _joined(exact + parts * (len(word) >= 5))))
+        loose = stemmed + parts * (len(word) >= 5)
+        terms.append(Term(_joined(exact), _joined(stemmed), _joined(loose), word in capitalised))
     return terms
+
+
+def names_in(query: str) -> list[str]:
+    """Runs of capitalised words, such as "Piet Nok" or "Lindelaan 14", which belong together."""
+    runs = re.findall(r"(?<!\S)(?:[A-ZÀ-Þ][^\W\d_]+ )+(?:[A-ZÀ-Þ][^\W\d_]+|\d{1,4}[a-z]?)\b", query)
+    return [run for run in runs if len(run.split()) <= 4]
 
 
 def _stems(words: list[str]) -> dict[str, dict[str, str]]:
     """By word and language. A language's stop words have none."""
     stems: dict[str, dict[str, str]] = defaultdict(dict)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT word, name, unnest(tsvector_to_array(to_tsvector(name::regconfig, word))) "
-            "FROM unnest(%s::text[]) word, unnest(%s::text[]) name",
-            [words, list(LANGUAGES)],
-        )
-        for word, name, stem in cursor.fetchall():
-            stems[word][name] = stem
+    found = rows(
+        "SELECT word, name, unnest(tsvector_to_array(to_tsvector(name::regconfig, word))) "
+        "FROM unnest(%s::text[]) word, unnest(%s::text[]) name",
+        [words, list(LANGUAGES)],
+    )
+    for word, name, stem in found:
+        stems[word][name] = stem
     return stems
-
-
-def match_spans(text: str, query: str) -> list[tuple[int, int, str]]:
-    """Where a snippet has the query's words and amounts, near enough for showing."""
-    asked = [word for word in words_of(query) if len(word) > 3 or word.isdecimal()]
-    cores = [word[: max(len(word) - 2, 5)] for word in asked]
-    amounts = {each.value for each in amounts_in(query)}
-    spans = [(each.start, each.end) for each in amounts_in(text) if each.value in amounts]
-    for word in re.finditer(r"[^\W_]+", text):
-        folded = fold(word[0])
-        if folded in asked or any(len(core) > 4 and core in folded for core in cores):
-            spans.append(word.span())
-    return [(start, end, "match") for start, end in spans]

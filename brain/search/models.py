@@ -1,24 +1,38 @@
 import re
+from functools import cached_property
 
 from django.contrib.postgres.indexes import GinIndex, HashIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
+from django.db.models import F, Q
+from django.db.models.lookups import Exact
 from pgvector.django import HalfVectorField
 
 from areas.models import Area
 from brain.notes.models import Note
+from brain.search.profiles import Profile
 from sources.models import Source
 
 _HEADER = re.compile(r"^(?:From|To|Cc|Date|Attachment): .*\n?|^Subject: ", re.MULTILINE)
+
+# One chunk in this many is indexed apart, to tell quickly how common a word is.
+SAMPLE = 61
+_SAMPLED = Q(Exact(F("id") % SAMPLE, 0))
+
+
+class Kind(models.TextChoices):
+    NOTE = "note"
+    SOURCE = "source"
 
 
 class Chunk(models.Model):
     """A piece of a note's section or of a source's reading. Derived, and safe to rebuild."""
 
-    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(choices=Kind)
     note = models.ForeignKey(Note, models.CASCADE, null=True, blank=True, related_name="chunks")
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="chunks")
-    section = models.SlugField(blank=True, help_text="In a source: quoted, signature or blank.")
+    section = models.CharField(blank=True, help_text="In a source: quoted, signature or blank.")
     context = models.TextField(blank=True, help_text="The title and heading it stands under.")
     text = models.TextField()
     terms = SearchVectorField()
@@ -27,11 +41,20 @@ class Chunk(models.Model):
         # A pending list would make every lookup slow until the next vacuum.
         indexes = (
             GinIndex(fields=("terms",), fastupdate=False),
+            GinIndex(fields=("terms",), fastupdate=False, condition=_SAMPLED, name="sampled_terms"),
+            models.Index(fields=("area", "kind")),
+            models.Index(fields=("area", "kind", "id"), condition=_SAMPLED, name="sampled_chunks"),
             HashIndex(fields=("text",), condition=models.Q(section="signature"), name="signatures"),
         )
 
     def __str__(self) -> str:
         return self.text[:80]
+
+    @property
+    def item(self) -> Note | Source:
+        item = self.note or self.source
+        assert item
+        return item
 
     @property
     def for_models(self) -> str:
@@ -40,15 +63,75 @@ class Chunk(models.Model):
         return f"{self.context}: {text}" if self.context else text or self.text
 
 
-class Embedding(models.Model):
-    """Kept per model, so that vectors of two models are never compared."""
+class Space(models.Model):
+    """The vectors of one model. Those of two spaces are never compared."""
 
-    chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="embeddings")
-    model = models.TextField()
-    vector = HalfVectorField()
+    class State(models.TextChoices):
+        CURRENT = "current"
+        NEXT = "next"
+        RETIRED = "retired"
+
+    key = models.CharField(unique=True)
+    state = models.CharField(choices=State)
+    asked = models.JSONField(help_text="The profile as the settings gave it.")
+    values = models.JSONField(help_text="The profile, completed.")
+    problem = models.TextField(blank=True, help_text="Why embedding stopped, if it did.")
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=("chunk", "model"), name="embedded_once"),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=("state",), condition=~Q(state="retired"), name="one_space_per_state"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.profile.name
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(**self.values)
+
+    @property
+    def vector_sql(self) -> str:
+        return f"vector::halfvec({self.profile.dimensions})"
+
+    def waiting(self) -> models.QuerySet["Embedding"]:
+        return self.embeddings.filter(vector__isnull=True)
+
+
+class Embedding(models.Model):
+    """A chunk in a space. Until it has a vector, it is in the queue for one."""
+
+    # No constraint: a change to a note must not fail because a space was dropped meanwhile.
+    space = models.ForeignKey(
+        Space, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="embeddings"
+    )
+    chunk = models.ForeignKey(Chunk, models.CASCADE, db_index=False, related_name="embeddings")
+    # The chunk's, so that the nearest are found without a join.
+    area = models.ForeignKey(Area, models.CASCADE, db_index=False, related_name="+")
+    kind = models.CharField(choices=Kind)
+    digest = models.UUIDField(null=True, blank=True, help_text="Of the text, for its twins.")
+    vector = HalfVectorField(null=True, blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("chunk", "space"), name="embedded_once"),)
+        indexes = (
+            models.Index(fields=("space", "kind", "area")),
+            models.Index(fields=("digest",)),
+            models.Index(
+                fields=("space", "area", "id"), condition=Q(vector__isnull=True), name="unembedded"
+            ),
+        )
 
     def __str__(self) -> str:
         return str(self.chunk)
+
+
+class Reindex(models.Model):
+    """How far an area has been cut into chunks again. The row goes when that is done."""
+
+    area = models.OneToOneField(Area, models.CASCADE, related_name="+")
+    after = models.UUIDField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.area)

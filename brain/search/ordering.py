@@ -1,61 +1,91 @@
-"""What moves a result apart from how well it matches."""
+"""Scoring the candidates.
 
-from collections import Counter
+Scores are added rather than ranks fused. Under rank fusion a weak keyword hit in the query's
+language beats the right document in another.
+"""
+
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from uuid import UUID
 
-from brain.notes.models import Citation, Note
-from brain.search.models import Chunk
-from sources.models import Mail, Source
+from brain.notes.models import Citation
+from brain.search.keywords import WORTH, Term
+from brain.search.models import Kind
 
+BONUS = {Kind.NOTE: 0.1, Kind.SOURCE: 0.0}  # approved text goes before its raw source
+ARCHIVE_PENALTY = 0.15
+LITERAL_WEIGHT = 0.2  # for the query's names, amounts and codes, anywhere in the item
+SECOND_WEIGHT = 0.2  # for the item's next best chunk
 THREAD_PENALTY = 0.1  # for each message of a thread after its second
 NEAR = 0.25  # a note that scores within this of a source that it cites says the same
 
 
 @dataclass
 class Candidate:
-    """An item, by its best chunk."""
+    """An item, by one of its chunks."""
 
-    chunk: Chunk
-    score: float
-    cosine: float
-    covered: float
+    chunk: int
+    kind: str
+    item: UUID
+    archived: bool
+    thread: UUID | None
+    matches: list[int]  # for each term, a place in WORTH
+    covered: float = 0
+    similarity: float = 0
+    score: float = 0
     logit: float | None = None
-
-    @property
-    def item(self) -> Note | Source:
-        item = self.chunk.note or self.chunk.source
-        assert item
-        return item
 
 
 def by_score(candidates: list[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda each: (-each.score, each.chunk.id))
+    return sorted(candidates, key=lambda each: (-each.score, each.chunk))
+
+
+def scored(chunks: list[Candidate], terms: list[Term], keyword_weight: float) -> list[Candidate]:
+    """Each item once, by its best chunk."""
+    items = defaultdict(list)
+    for each in chunks:
+        each.covered = sum(t.share * WORTH[m] for t, m in zip(terms, each.matches, strict=True))
+        # Cubed, as a few shared words say little more than that the language is the same.
+        each.score = each.similarity + keyword_weight * each.covered**3
+        items[each.item].append(each)
+    return by_score([_item(by_score(own), terms) for own in items.values()])
+
+
+def _item(own: list[Candidate], terms: list[Term]) -> Candidate:
+    best = own[0]
+    # At least half, so that a short text loses little for having no second chunk.
+    second = max([best.score / 2, *(each.score for each in own[1:])])
+    literal = sum(
+        term.share * WORTH[max(each.matches[place] for each in own)]
+        for place, term in enumerate(terms)
+        if term.literal
+    )
+    best.score += SECOND_WEIGHT * second + LITERAL_WEIGHT * literal
+    best.score += BONUS[Kind(best.kind)] - ARCHIVE_PENALTY * best.archived
+    return best
 
 
 def threads_thinned(candidates: list[Candidate]) -> list[Candidate]:
-    mails = Mail.objects.filter(
-        source__in=[c.chunk.source_id for c in candidates if c.chunk.source_id]
-    )
-    threads, seen = dict(mails.values_list("source", "thread")), Counter[object]()
+    seen = Counter[UUID]()
     for each in candidates:
-        if thread := threads.get(each.item.id):
-            each.score -= THREAD_PENALTY * min(max(seen[thread] - 1, 0), 5)
-            seen[thread] += 1
+        if each.thread:
+            each.score -= THREAD_PENALTY * min(max(seen[each.thread] - 1, 0), 5)
+            seen[each.thread] += 1
     return by_score(candidates)
 
 
 def notes_before_their_sources(candidates: list[Candidate]) -> list[Candidate]:
-    notes = [each for each in candidates if each.chunk.note and each.item.status == "active"]
-    scores = {each.item.id: each.score for each in candidates if each.chunk.source_id}
+    notes = [each for each in candidates if each.kind == Kind.NOTE and not each.archived]
+    scores = {each.item: each.score for each in candidates if each.kind == Kind.SOURCE}
     if not notes or not scores:
         return candidates
     cited = Citation.objects.filter(
-        revision__note__in=[each.item.id for each in notes],
+        revision__note__in=[each.item for each in notes],
         source__in=scores,
         revision__undone_by=None,
     )
     pairs = set(cited.values_list("revision__note", "source"))
     for each in notes:
-        behind = [scores[source] for note, source in pairs if note == each.item.id]
+        behind = [scores[source] for note, source in pairs if note == each.item]
         each.score = max([each.score, *(s + 0.001 for s in behind if s - each.score < NEAR)])
     return by_score(candidates)

@@ -1,30 +1,35 @@
 """Notes about much the same as a given one."""
 
 import numpy as np
-from django.conf import settings
-from django.db.models import Min
-from pgvector import HalfVector
-from pgvector.django import CosineDistance
 
 from areas.access import Caller
 from brain.notes.models import Note
 from brain.notes.selectors import note_list
-from brain.search.models import Embedding
+from brain.search.filters import Filters
+from brain.search.models import Chunk
+from brain.search.neighbours import nearest
+from brain.search.scope import planned, scope_of
+from brain.search.spaces import spaces_live
 
-MAX_DISTANCE = 0.45
+MIN_SIMILARITY = 0.55
 
 
 def related_notes(caller: Caller, note: Note, limit: int = 5) -> list[Note]:
-    vectors = Embedding.objects.filter(model=settings.EMBEDDING_MODEL)
-    own = vectors.filter(chunk__note=note).values_list("vector", flat=True)[:100]
-    if not (found := list(own)):
+    if not (live := spaces_live()):
         return []
-    distance = Min(CosineDistance("vector", HalfVector(np.mean(found, axis=0, dtype=np.float32))))
-    others = vectors.filter(chunk__area__in=caller.areas, chunk__note__isnull=False).exclude(
-        chunk__note=note
-    )
-    nearest = (
-        others.values("chunk__note").annotate(distance=distance).filter(distance__lt=MAX_DISTANCE)
-    )
-    ids = list(nearest.order_by("distance").values_list("chunk__note", flat=True)[:limit])
+    own = live[0].embeddings.filter(chunk__note=note, vector__isnull=False)
+    if not (vectors := list(own.values_list("vector", flat=True)[:100])):
+        return []
+    centre = np.mean(vectors, axis=0, dtype=np.float32)
+    with planned():
+        scope = scope_of(caller, Filters(kind="note"))
+        scope = scope.narrowed(scope.chunks.exclude(note=note))
+        cosines = nearest(scope, live[0], centre / np.linalg.norm(centre), 60)
+    close = {
+        id for id, each in cosines.items() if live[0].profile.similarity(each) > MIN_SIMILARITY
+    }
+    notes = dict(Chunk.objects.filter(id__in=close).values_list("id", "note"))
+    ids = list(dict.fromkeys(notes[id] for id in sorted(notes, key=lambda id: -cosines[id])))[
+        :limit
+    ]
     return sorted(note_list(caller).filter(id__in=ids), key=lambda each: ids.index(each.id))

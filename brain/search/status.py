@@ -3,22 +3,37 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.conf import settings
-
 from areas.models import Area
-from brain.search.indexing import unembedded
-from brain.search.model_files import ModelUnavailable, model_folder
+from brain.search.embedding import backend_of
+from brain.search.models import Chunk, Space
+from brain.search.profiles import ModelUnavailable, Profile, profile_asked, require_embedding
+from brain.search.spaces import spaces_live
 
 
 def search_state(areas: Collection[Area]) -> dict[str, Any]:
-    try:
-        model_folder()
-        problem = ""
-    except ModelUnavailable as error:
-        problem = str(error)
+    live = spaces_live()
+    searched = live[0].profile if live else None
+    waiting = Chunk.objects.filter(area__in=areas)
+    total = waiting.count()
+    left = live[-1].waiting().filter(area__in=areas).count() if live else total
+    unusable = _problem(searched)
+    stalled = live[-1].problem if live and left else ""
     return {
-        "mode": "keyword" if problem else "hybrid",
-        "model": settings.EMBEDDING_MODEL,
-        "problem": problem,
-        "unembedded_chunks": unembedded().filter(area__in=areas).count(),
+        "mode": "keyword" if unusable else "hybrid",
+        "model": searched.name if searched else "",
+        "problem": _problem(None) or unusable or stalled,
+        "chunks": total,
+        "unembedded_chunks": left,
+        "next_model": next((s.profile.name for s in live if s.state == Space.State.NEXT), ""),
     }
+
+
+def _problem(profile: Profile | None) -> str:
+    """With that model, or else with the one in the settings."""
+    try:
+        require_embedding()
+        profile = profile or profile_asked()
+        backend_of(profile).check(profile)
+    except ModelUnavailable as error:
+        return str(error)
+    return ""

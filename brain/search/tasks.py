@@ -4,13 +4,13 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.db import connection
 
-from brain.search import indexing
+from brain.search import vectors
 
 
 @shared_task
 def catch_up() -> None:
     try:
-        indexing.catch_up()
+        vectors.catch_up()
     finally:
         connection.close()
 

@@ -17,7 +17,7 @@ from brain.ledger.spelling.amounts import Amount, amounts_in, packed
 
 COMPOUNDING = ("dutch", "german", "swedish", "danish", "norwegian", "finnish")
 _CODE = re.compile(
-    r"[^\W_]+(?:[-/._:@]+[^\W_]+)+|[^\W_]*\d[^\W_]*|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+"
+    r"[^\W_]+(?:[-/._:@&]+[^\W_]+)+|[^\W_]*\d[^\W_]*|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+"
 )
 _STEMS = "ARRAY(SELECT %s || unnest(tsvector_to_array(to_tsvector(%s::regconfig, %s))))"
 
@@ -50,11 +50,11 @@ def amount_term(amount: Amount) -> str:
 
 def code_terms(text: str) -> list[str]:
     codes = (
-        fold(packed(code))[:100]
+        (fold(packed(code))[:100], code)
         for code in _CODE.findall(text)
         if not re.fullmatch(r"[\d.,]+", code)
     )
-    return [f"={code}" for code in codes if len(code) > 3]
+    return [f"={code}" for code, written in codes if len(code) > 3 or "&" in written]
 
 
 def _parts(words: list[str]) -> list[str]:

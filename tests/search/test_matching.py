@@ -8,6 +8,7 @@ import pytest
 from brain.notes.services import note_create, note_edit
 from brain.search.ranking import search
 from brain.search.related import related_notes
+from brain.search.snippets import snippet_of
 from proposals.review import operation_accept
 from proposals.tools import brain_search
 from tests.support.making import mail, propose, read_source, section, work
@@ -141,4 +142,24 @@ def test_most_of_the_renovations_questions_find_their_files(owner, model, renova
         }
         & set(each["files"])
     ]
-    assert len(missed) <= 4, missed
+    assert len(missed) <= 3, missed
+
+
+@pytest.mark.parametrize(
+    ("query", "right", "wrong"),
+    [
+        ("Piet Nok", "Vraag het aan Piet Nok.", "Piet zit op de nok."),
+        ("Lindelaan 14", "Op de Lindelaan 14 bis.", "Lindelaan 2, met 14 ramen."),
+        ("B&Q", "Bought at B&Q.", "Plan B, quarter Q."),
+        ("tiles", "The tiles are in.", "The tile is in."),
+    ],
+)
+def test_what_is_written_exactly_so_goes_first(owner, keywords_only, query, right, wrong):
+    for title, text in (("Wrong", wrong), ("Right", right), ("Wrong", f"{wrong} Ja.")):
+        read_source(owner, text, title=title)
+    assert titles(owner, query)[0] == "Right"
+
+
+def test_a_snippet_of_a_long_passage_shows_the_match():
+    snippet = snippet_of("vulling " * 150 + "de wandtegels " + "slot " * 150, "tegels")
+    assert (snippet[0], "wandtegels" in snippet, len(snippet) <= 500) == ("…", True, True)

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.notes.services import note_create, note_edit
-from brain.search.chunking import MAX_WEIGHT, chunk_texts
+from brain.search.chunking import chunk_texts
 from brain.search.embedding import embed
-from brain.search.indexing import catch_up
 from brain.search.models import Embedding
 from brain.search.ranking import search
+from brain.search.vectors import catch_up
 from proposals.review import operation_accept, operation_undo
 from proposals.tools import brain_search
 from tests.support.making import mail, pdf, propose, read_source, section, work
@@ -120,9 +120,9 @@ def test_a_query_is_only_text(owner, model, query):
 def test_vectors_match_the_reference_implementation_whatever_the_batch(model):
     # The first values that sentence-transformers gives for this sentence, normalised.
     reference = [0.10518, 0.01412, 0.05221, -0.00931, 0.03151, 0.02615]
-    alone, padded = embed([TILES])[0], embed(["woord " * 300, TILES])[1]
-    assert np.allclose(alone[: len(reference)], reference, atol=2e-4)
-    assert np.allclose(alone, padded, atol=1e-5)
+    alone, together = embed(model, [TILES])[0], embed(model, ["woord " * 300, TILES])[1]
+    assert np.allclose(alone[: len(reference)], reference, atol=0.008)  # ours is in integers
+    assert np.array_equal(alone, together)
 
 
 @given(
@@ -133,5 +133,5 @@ def test_vectors_match_the_reference_implementation_whatever_the_batch(model):
 )
 def test_chunks_are_small_and_lose_no_word(pieces):
     chunks = chunk_texts("".join(pieces))
-    assert all(len(chunk) <= MAX_WEIGHT for chunk in chunks)
+    assert all(len(chunk) <= 400 for chunk in chunks)
     assert list(filter(str.isalnum, "".join(chunks))) == list(filter(str.isalnum, "".join(pieces)))

@@ -11,7 +11,8 @@ from areas.models import Status
 from areas.text import fold
 from brain.notes.models import Citation
 from brain.search.embedding import embed
-from brain.search.model_files import ModelUnavailable, model_fetch
+from brain.search.profiles import ModelUnavailable
+from brain.search.spaces import space_asked
 from proposals.bundle import Bundle
 from proposals.drafts import Draft, Drafts
 from proposals.selectors import pending_in
@@ -103,10 +104,11 @@ def _mentions(title_words: set[str], words: list[str]) -> dict[str, set[str]]:
     }
     if title_words and words:
         with suppress(ModelUnavailable):
-            model_fetch()
-            titles = embed([title.lower() for title in mentions])
-            vagueness = (titles @ embed(FILLERS).T).max(axis=1)
-            for title, row, vague in zip(mentions, titles @ embed(words).T, vagueness, strict=True):
+            profile = space_asked().profile
+            titles = embed(profile, [title.lower() for title in mentions])
+            vagueness = profile.similarity(titles @ embed(profile, FILLERS).T).max(axis=1)
+            likeness = profile.similarity(titles @ embed(profile, words).T)
+            for title, row, vague in zip(mentions, likeness, vagueness, strict=True):
                 bar = max(SAME_MEANING, vague + 0.25)
                 mentions[title] |= {w for w, c in zip(words, row, strict=True) if c >= bar}
     return mentions

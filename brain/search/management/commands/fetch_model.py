@@ -1,27 +1,29 @@
-from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
-
 from areas.commands import OwnerCommand
-from brain.search.model_files import ModelUnavailable, model_fetch, model_folder
+from brain.search.embedding import backend_of
+from brain.search.profiles import ModelUnavailable, profile_asked
+from brain.search.reranking import reranker_fetch, reranker_wanted
 
 
 class Command(OwnerCommand):
     help = "Download and convert the search models, unless that has been done."
+    fetched = False
 
     def handle(self, *args: Any, **options: Any) -> None:
-        ready = self._fetch(settings.EMBEDDING_MODEL, "Keyword search only")
-        if ready and settings.RERANKER_MODEL.lower() != "none":
-            self._fetch(settings.RERANKER_MODEL, "Searching without the reranker")
-
-    def _fetch(self, name: str, otherwise: str) -> bool:
-        with suppress(ModelUnavailable):
-            return bool(model_folder(name))
+        otherwise = "The search model is not available"
         try:
-            model_fetch(name, insist=True, say=lambda text: self.stderr.write(text, style_func=str))
+            asked = profile_asked()
+            backend_of(asked).fetch(asked, self._say)
+            otherwise = "Searching without the reranker"
+            if reranker_wanted():
+                reranker_fetch(self._say)
         except ModelUnavailable as error:
             self.stderr.write(f"{otherwise}: {error}.")
-            return False
-        self.stderr.write("The search model is ready.", style_func=str)
-        return True
+        else:
+            if self.fetched:
+                self._say("The search models are ready.")
+
+    def _say(self, text: str) -> None:
+        self.fetched = True
+        self.stderr.write(text, style_func=str)

@@ -1,0 +1,68 @@
+"""The chunks that one search may look at, as SQL that the hot queries share."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from areas.access import Caller
+from brain.search.filters import Filters
+from brain.search.models import SAMPLE, Chunk
+
+SMALL = 3000  # chunks. Up to here everything is counted, and beyond it estimated from the sample.
+
+
+@dataclass(frozen=True)
+class Scope:
+    chunks: QuerySet[Chunk]
+    areas: list[UUID]
+    kinds: tuple[str, ...]
+    plain: bool  # nothing narrows it but the areas and kinds
+
+    @cached_property
+    def sql(self) -> str:
+        """With its values written in, and fit to stand in a query that has more."""
+        query = self.chunks.values("id", "kind", "terms").query.sql_with_params()
+        return str(connection.ops.compose_sql(*query)).replace("%", "%%")  # type: ignore[attr-defined]
+
+    @cached_property
+    def sizes(self) -> Counter[str]:
+        """By kind."""
+        count = f"SELECT kind, count(*) * %s FROM ({self.sql}) chunk WHERE {{}} GROUP BY kind"
+        head, _, tail = count.rpartition("{}")
+        guess = Counter(dict(rows(f"{head}id %% {SAMPLE} = 0{tail}", [SAMPLE])))
+        return guess if guess.total() > SMALL else Counter(dict(rows(f"{head}true{tail}", [1])))
+
+    def narrowed(self, chunks: QuerySet[Chunk]) -> "Scope":
+        return Scope(chunks, self.areas, self.kinds, plain=False)
+
+
+def scope_of(caller: Caller, filters: Filters) -> Scope:
+    areas = [area.id for area in caller.areas_named(filters.area)]
+    return Scope(filters.chunks(caller), areas, filters.kinds, filters.plain)
+
+
+def rows(sql: str, values: Sequence[Any]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())
+
+
+@contextmanager
+def planned() -> Iterator[None]:
+    """The planner takes matching words for cheap, and would read the whole table for each."""
+    with transaction.atomic(savepoint=False):
+        rows(
+            "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), "
+            "set_config('max_parallel_workers_per_gather', '0', true), "
+            "set_config('hnsw.iterative_scan', 'relaxed_order', true), "
+            "set_config('hnsw.ef_search', '100', true)",
+            [],
+        )
+        yield
