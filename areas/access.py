@@ -60,7 +60,7 @@ class Caller:
 
 def caller_for_user(user: User, via: str, scope: Scope = Scope.REVIEW) -> Caller:
     if user.is_superuser:
-        areas = tuple(Area.objects.all())
+        areas = tuple(Area.objects.raw("SELECT * FROM areas_area ORDER BY position"))
         return Caller(user, scope, areas, frozenset(area.id for area in areas), via)
     memberships = user.memberships.select_related("area").order_by("area__position")
     editable = frozenset(m.area_id for m in memberships if m.level == Membership.Level.EDITOR)

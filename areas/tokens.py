@@ -43,8 +43,9 @@ def token_revoke(caller: Caller, token_id: object) -> None:
 
 
 def token_authenticate(secret: str) -> Caller | None:
-    usable = Token.objects.select_related("user").filter(revoked_at=None, user__is_active=True)
-    if not (token := usable.filter(digest=_digest(secret)).first()):
+    usable = Token.objects.filter(digest=_digest(secret)).select_related("user").order_by()
+    token = next(iter(usable), None)
+    if token is None or token.revoked_at or not token.user.is_active:
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1):

@@ -22,6 +22,7 @@ from harness import agent, call, running, settle, sign_in
 from retrieval import rows
 from seeding import inside
 
+ROOMS = ("floor", "walls", "ceiling", "door", "window")
 SIZES = (10_000, 100_000)
 
 
@@ -93,13 +94,25 @@ def measure_embedding() -> None:
     print(f"embedding: {per_core:.0f} chunks/s a core, {overall:.0f} on all")
 
 
-def load(api: httpx.Client, texts: list[str]) -> None:
+def load(api: httpx.Client, mcp: httpx.Client, texts: list[str]) -> None:
+    """The documents, and a note with ten lines and five invoices, from five sources."""
     for text in texts:
         api.post("/api/sources/", json={"area": "blog", "text": text}).raise_for_status()
-    lines = "\n".join(f"- {text[:80]}" for text in texts[:5])
-    sections = dict.fromkeys(("Current state", "Decisions", "Contractors", "Next steps"), lines)
-    note = {"area": "house", "name": "room", "type": "room", "title": "Room", "sections": sections}
+    note = {"area": "house", "name": "room", "type": "room", "title": "Room"}
     api.post("/api/notes/", json=note).raise_for_status()
+    for n in range(5):
+        said = f"Factuur F-{n}: totaal € {n + 100},00."
+        source = api.post("/api/sources/", json={"area": "house", "text": said}).json()["id"]
+        settle(api)
+        edits = [{"text": f"- Chose option {letter} for the {ROOMS[n]}."} for letter in "AB"]
+        changes: list[dict[str, Any]] = [
+            {"kind": "replace_section", "section": "Decisions", "edits": edits},
+            {"kind": "record_invoice", "party": "Firm", "reference": f"F-{n}", "gross": n + 100},
+        ]
+        common = {"note": "room", "rationale": "It says so.", "passages": [said]}
+        call(mcp, "brain_propose", source=source, operations=[common | each for each in changes])
+    for each in api.get("/api/operations/?status=pending").json()["results"]:
+        api.post(f"/api/operations/{each['id']}/accept/").raise_for_status()
     settle(api)
 
 
@@ -110,9 +123,9 @@ def main(folder: Path, home: str) -> None:
         import filler
 
         writer = filler.Writer(texts)
-        with running(home) as api:
+        with running(home) as api, agent(api, home) as mcp:
             sign_in(api, home)
-            load(api, texts)
+            load(api, mcp, texts)
         measure_embedding()
         for size in SIZES:
             filler.fill_to(size, writer)

@@ -80,6 +80,14 @@ class BrainServer(DjangoMCP):  # type: ignore[misc]
         text = await sync_to_async(self._call)(django_request_ctx.get(None), name, arguments)
         return [types.TextContent(type="text", text=text)]
 
+    def answer(self, request: Any, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The result of a call over HTTP."""
+        try:
+            text, failed = self._call(request, name, arguments), False
+        except ToolError as error:
+            text, failed = str(error), True
+        return {"content": [{"type": "text", "text": text}], "isError": failed}
+
     def _call(self, request: Any, name: str, arguments: dict[str, Any]) -> str:
         try:
             if name not in self.entries:

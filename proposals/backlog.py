@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q
 
-from areas.models import Area, Status
-from proposals.models import Extractor, Kind, Operation, OperationStatus, Proposal
+from areas import sql
+from areas.models import Area
+from proposals.models import Kind, Operation, OperationStatus
 from proposals.rendering import source_label
-from proposals.selectors import model_proposals
 from sources.models import Source, State
 
 LISTED = 6
@@ -22,32 +22,47 @@ _WHY: dict[str, str] = {
     State.EXTRACTING: "not extracted yet",
     State.FAILED: "could not be read or extracted",
 }
+_SOURCES = "FROM sources_source WHERE area_id = ANY(%(areas)s) AND standalone AND status = 'active'"
+_ANY = f"""
+SELECT
+    EXISTS (SELECT FROM proposals_operation WHERE area_id = ANY(%(areas)s) AND status = 'pending'),
+    EXISTS (SELECT {_SOURCES} AND state = ANY(%(unfinished)s)),
+    EXISTS (
+        SELECT FROM proposals_proposal own JOIN sources_source source ON source.id = own.source_id
+        WHERE own.extractor = 'rules' AND source.area_id = ANY(%(areas)s) AND NOT EXISTS (
+            SELECT FROM proposals_proposal WHERE source_id = source.id AND extractor <> 'rules'
+            AND NOT EXISTS (SELECT FROM proposals_redo WHERE source_id = source.id)
+        )
+    ),
+    EXISTS (SELECT {_SOURCES} AND state = 'stored')
+"""
 
 
 def backlog_text(areas: Collection[Area], which: Q | None = None) -> str:
     """`which` picks the pending operations that bear on the answer."""
-    waiting = Operation.objects.filter(which or Q(), area__in=areas, status=OperationStatus.PENDING)
-    sources = Source.objects.filter(area__in=areas, standalone=True, status=Status.ACTIVE)
-    rows, parts = _unreviewed(waiting) + _unextracted(sources), []
+    [(any_waiting, any_unextracted, by_rules, stored)] = sql.rows(
+        _ANY, {"areas": [area.id for area in areas], "unfinished": list(_WHY)}
+    )
+    rows, parts = _unreviewed(areas, which) if any_waiting else [], []
+    rows += _unextracted(areas) if any_unextracted else []
     if rows:
         parts = [
             "## Unapproved, and not included above",
             "The answer may be out of date; tell the user so. brain_read_source shows these.",
             *rows,
         ]
-    modelled = model_proposals().filter(source=OuterRef("source"))
-    by_rules = Proposal.objects.filter(~Exists(modelled), extractor=Extractor.RULES)
-    if by_rules.filter(source__area__in=areas).exists():
+    if by_rules:
         parts.append(
             "Some sources were read by the built-in rules only, which pick up little besides "
             "amounts. For decisions and plans, search the sources too."
         )
-    if sources.filter(state=State.STORED).exists():
+    if stored:
         parts.append("Some sources are stored for search only, so nothing of theirs is in a note.")
     return "\n".join(parts)
 
 
-def _unreviewed(waiting: QuerySet[Operation]) -> list[str]:
+def _unreviewed(areas: Collection[Area], which: Q | None) -> list[str]:
+    waiting = Operation.objects.filter(which or Q(), area__in=areas, status=OperationStatus.PENDING)
     groups = waiting.order_by().values_list("source", "note", "kind", "section")
     by_source: dict[UUID, Counter[str]] = defaultdict(Counter)
     for source, note, kind, section, count in groups.annotate(count=Count("id")):
@@ -64,11 +79,16 @@ def _unreviewed(waiting: QuerySet[Operation]) -> list[str]:
     ]
 
 
-def _unextracted(sources: QuerySet[Source]) -> list[str]:
-    unfinished = sources.filter(state__in=_WHY)
-    if not (newest := list(unfinished.order_by("-added_at")[:LISTED])):
+def _unextracted(areas: Collection[Area]) -> list[str]:
+    unfinished = f"{_SOURCES} AND state = ANY(%(unfinished)s)"
+    found = Source.objects.raw(
+        f"SELECT *, (SELECT count(*) {unfinished}) {unfinished} "
+        f"ORDER BY added_at DESC LIMIT {LISTED}",
+        {"areas": [area.id for area in areas], "unfinished": list(_WHY)},
+    )
+    if not (newest := list(found)):
         return []
-    count = len(newest) if len(newest) < LISTED else unfinished.count()
+    count = newest[0].count  # type: ignore[attr-defined]
     return [
         f"Unextracted sources, which may bear on any note: {count}.",
         *(f"- {source_label(source)}: {_WHY[source.state]}" for source in newest),

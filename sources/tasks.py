@@ -1,7 +1,8 @@
+import os
 from typing import Any
 
 from celery import shared_task
-from celery.signals import worker_ready
+from celery.signals import worker_init, worker_ready
 from django.db import connection
 
 from sources import broker, jobs
@@ -43,6 +44,11 @@ def scan_folders() -> None:
         scan_all()
     finally:
         connection.close()
+
+
+@worker_init.connect
+def _give_way(**details: Any) -> None:
+    os.nice(10)  # to whoever waits for a page or a search
 
 
 @worker_ready.connect

@@ -14,7 +14,7 @@ from brain.ledger.facts import Fact
 from brain.ledger.models import STORED, Alias, Budget, Record
 from brain.ledger.warnings import Warning, warnings_of
 from brain.notes.models import Citation, Note, Revision
-from brain.notes.selectors import citations_for, note_get, note_list, note_name
+from brain.notes.selectors import citations_by, note_get, note_list, note_name, revisions_by_id
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,11 @@ def entry_get(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
 def traces_of(caller: Caller, area: Area, facts: Iterable[Fact]) -> dict[UUID, Trace]:
     if not (keys := [fact.id for fact in facts]):
         return {}
-    cited = citations_for(caller, "revision__citations")
-    records = standing_records(area).filter(key__in=keys).select_related("revision__approved_by")
-    return {
-        each.key: Trace(each.revision, list(each.revision.citations.all()), each.reworded)
-        for each in records.prefetch_related(cited)
-    }
+    records = standing_records(area).filter(key__in=keys)
+    found = list(records.values_list("key", "revision", "reworded"))
+    ids = [revision for _, revision, _ in found]
+    revisions, cited = revisions_by_id(caller, ids), citations_by(caller, "revision_id", ids)
+    return {key: Trace(revisions[id], cited[id], reworded) for key, id, reworded in found}
 
 
 def budgets_of(area: Area, note: Note | None) -> dict[str, Decimal]:

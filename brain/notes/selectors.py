@@ -2,14 +2,16 @@ import difflib
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet, prefetch_related_objects
 from django.utils.text import slugify
 
+from areas import sql
 from areas.access import Caller
 from areas.errors import NotFound
-from areas.models import Section
+from areas.models import Section, User
 from areas.text import clean, fold
 from brain.notes.markdown import join_lines
 from brain.notes.models import Citation, Line, Link, Note, Revision
@@ -46,6 +48,32 @@ def citations_for(caller: Caller, path: str = "citations") -> "Prefetch[str]":
     return Prefetch(path, visible.select_related("source"))
 
 
+def citations_by(
+    caller: Caller, column: Literal["line_id", "revision_id"], ids: list[UUID]
+) -> dict[UUID, list[Citation]]:
+    """What `citations_for` prefetches, in a third of the time."""
+    query = f"SELECT * FROM notes_citation WHERE {column} = ANY(%s)"
+    found, cited = list(Citation.objects.raw(query, [ids])), defaultdict(list)
+    values = [[each.source_id for each in found], [area.id for area in caller.areas]]
+    query = "SELECT * FROM sources_source WHERE id = ANY(%s) AND area_id = ANY(%s)"
+    sources = {each.id: each for each in Source.objects.raw(query, values)} if found else {}
+    visible = [each for each in found if each.source_id in sources]
+    for each in sorted(visible, key=lambda c: (sources[c.source_id].added_at, c.start)):
+        each.source = sources[each.source_id]
+        cited[getattr(each, column)].append(each)
+    return cited
+
+
+def revisions_by_id(caller: Caller, ids: list[UUID]) -> dict[UUID, Revision]:
+    """With who approved them."""
+    found = list(Revision.objects.raw("SELECT * FROM notes_revision WHERE id = ANY(%s)", [ids]))
+    others = {each.approved_by_id for each in found} - {caller.user.id}
+    users = {caller.user.id: caller.user} | (User.objects.in_bulk(others) if others else {})
+    for each in found:
+        each.approved_by = users[each.approved_by_id]
+    return {each.id: each for each in found}
+
+
 def note_list(caller: Caller, area: str = "") -> QuerySet[Note]:
     notes = Note.objects.filter(area__in=caller.areas_named(area), withdrawn=False)
     return notes.select_related("area", "shape").order_by("area__position", "status", "title", "id")
@@ -53,13 +81,15 @@ def note_list(caller: Caller, area: str = "") -> QuerySet[Note]:
 
 def note_get(caller: Caller, area: str, name: str) -> Note:
     home = caller.area(area)
-    notes = note_list(caller, area)
     wanted = note_name(name.strip().removeprefix(f"{home.name}/"))
-    if note := notes.filter(name=wanted).prefetch_related("shape__sections").first():
-        return note
+    for named in home.notes.filter(name=wanted, withdrawn=False).select_related("shape"):
+        prefetch_related_objects([named.shape], "sections")
+        return named
     if note := note_list(caller).filter(old_names__area=home, old_names__name=wanted).first():
         return note
-    close = difflib.get_close_matches(wanted, notes.values_list("name", flat=True))
+    close = difflib.get_close_matches(
+        wanted, note_list(caller, area).values_list("name", flat=True)
+    )
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
     raise NotFound(f"There is no note “{name}” in {home}.{hint}")
 
@@ -77,16 +107,25 @@ def landed_lines(note: Note, version: int | None = None) -> QuerySet[Line]:
 
 def note_sections(caller: Caller, note: Note) -> list[SectionText]:
     """The shape's sections in order, then any retired ones that still hold text."""
-    rows = (
-        landed_lines(note)
-        .select_related("revision__approved_by")
-        .prefetch_related(citations_for(caller))
+    rows = Line.objects.raw(
+        """
+        SELECT line.* FROM notes_line line JOIN notes_revision own ON own.id = revision_id
+        WHERE line.note_id = %(note)s AND undoes_id IS NULL AND number <= %(version)s
+        AND NOT EXISTS (
+            SELECT FROM notes_revision WHERE undoes_id = own.id AND number <= %(version)s
+        )
+        """,
+        {"note": note.id, "version": note.version},
     )
     landed = {line.key: line for line in rows}
+    revisions = revisions_by_id(caller, [line.revision_id for line in landed.values()])
+    for line in landed.values():
+        line.note, line.revision = note, revisions[line.revision_id]
+    cited = citations_by(caller, "line_id", [line.id for line in landed.values()])
     lines = defaultdict(list)
     for line in sorted(landed.values(), key=lambda each: (each.position, each.key)):
         if line.current:
-            lines[line.section].append(_cited(line, landed))
+            lines[line.section].append(_cited(line, landed, cited))
     return [
         SectionText(section, lines[section.key])
         for section in note.shape.sections.all()
@@ -94,14 +133,14 @@ def note_sections(caller: Caller, note: Note) -> list[SectionText]:
     ]
 
 
-def _cited(line: Line, landed: dict[UUID, Line]) -> CitedLine:
+def _cited(line: Line, landed: dict[UUID, Line], cited: dict[UUID, list[Citation]]) -> CitedLine:
     origin = landed[line.moves] if line.moves else line
     ancestors = sorted(
         (landed[key] for key in origin.ancestors if key in landed),
         key=lambda each: -each.revision.written,
     )
-    earlier = [citation for ancestor in ancestors for citation in ancestor.citations.all()]
-    return CitedLine(line, origin, list(origin.citations.all()), earlier)
+    earlier = [citation for ancestor in ancestors for citation in cited[ancestor.id]]
+    return CitedLine(line, origin, cited[origin.id], earlier)
 
 
 def note_links(caller: Caller, note: Note) -> list[Note | Source]:
@@ -110,6 +149,12 @@ def note_links(caller: Caller, note: Note) -> list[Note | Source]:
     )
     rows = links.select_related("to_note__area", "to_source")
     return [target for link in rows if (target := link.to_note or link.to_source)]
+
+
+def is_linked(note: Note) -> bool:
+    return bool(
+        sql.rows("SELECT FROM notes_link WHERE %s IN (note_id, to_note_id) LIMIT 1", [note.id])
+    )
 
 
 def linked_automatically(note: Note) -> set[UUID]:

@@ -7,11 +7,12 @@ import numpy as np
 from django.db.models import Q
 from numpy.typing import NDArray
 
+from areas.sql import rows
 from brain.search import keywords, neighbours
 from brain.search.models import Space
 from brain.search.ordering import Candidate
 from brain.search.profiles import Profile
-from brain.search.scope import Scope, rows
+from brain.search.scope import Scope
 
 CHUNKS = 50  # by meaning, and as many by keyword
 ROUNDS = 4
@@ -30,7 +31,8 @@ def candidates_for(question: Question, scope: Scope, limit: int) -> list[Candida
     count, found = max(CHUNKS, 3 * limit), dict[int, Candidate]()
     for round in range(ROUNDS):
         terms = keywords.located(question.terms, scope) if round else question.terms
-        batch = _gathered(question, scope, keywords.best_chunks(terms, scope, count), count)
+        by_keyword = keywords.best_chunks(terms, scope, count, meaning=bool(question.space))
+        batch = _gathered(question, scope, by_keyword, count)
         found |= {each.chunk: each for each in batch}
         groups = Counter(each.thread or each.item for each in batch)
         crowding = [group for group, size in groups.items() if size > count / 3]

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 from django.contrib.postgres.search import SearchQuery
 
+from areas.sql import rows
 from brain.ledger.spelling.amounts import amounts_in
 from brain.search.models import SAMPLE
-from brain.search.scope import SMALL, Scope, rows
+from brain.search.scope import SMALL, Scope
 from brain.search.terms import COMPOUNDING, amount_term, code_terms, words_of
 from sources.language import LANGUAGES, language_of
 
@@ -83,8 +84,8 @@ def _postings(terms: list[Term], scope: Scope, clause: str) -> dict[str, dict[in
     return {query: {int(id): kind for id, kind in (ids or {}).items()} for query, ids in found}
 
 
-def best_chunks(terms: list[Term], scope: Scope, count: int) -> set[int]:
-    """Up to `count` of each kind by the rarer words, and those that have the common ones too."""
+def best_chunks(terms: list[Term], scope: Scope, count: int, *, meaning: bool) -> set[int]:
+    """Up to `count` of each kind by the rarer words, and by the common ones if they matter."""
     scores = defaultdict[str, Counter[int]](Counter)
     for term in terms:
         for id, kind in (term.chunks or {}).items():
@@ -95,13 +96,13 @@ def best_chunks(terms: list[Term], scope: Scope, count: int) -> set[int]:
         for id in sorted(own, key=lambda id: (-own[id], -id))[:count]  # of equals, the newest
     }
     common = sorted((term for term in terms if term.chunks is None), key=lambda term: term.count)
-    rare = " | ".join(term.loose for term in terms if term.chunks)
-    if common and sum(map(len, scores.values())) > len(best):  # they can break a tie
-        best |= _having([*(term.loose for term in common), rare], scope, count)
-    outweighed = sum(term.share for term in common) < max(
-        (max(own.values()) for own in scores.values()), default=0
-    )
-    while common and not outweighed:
+    strongest = max((max(own.values()) for own in scores.values()), default=0)
+    tied = sum(score >= strongest for own in scores.values() for score in own.values()) > count
+    if common and tied:
+        rare = " | ".join(term.loose for term in terms if term.chunks)
+        best |= _having([common[0].loose, rare], scope, count)
+    # Beside `meaning`, less than half of the query adds too little to be worth fetching by.
+    while common and sum(term.share for term in common) >= (0.5 if meaning else strongest):
         found = _having([term.loose for term in common], scope, count)
         best, common = best | found, [] if found else common[: min(len(common) - 1, 3)]
     return best

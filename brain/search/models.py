@@ -51,12 +51,6 @@ class Chunk(models.Model):
         return self.text[:80]
 
     @property
-    def item(self) -> Note | Source:
-        item = self.note or self.source
-        assert item
-        return item
-
-    @property
     def for_models(self) -> str:
         """Without a mail's addresses and date, which drown its meaning."""
         text = _HEADER.sub("", self.text).strip() if self.source_id else self.text

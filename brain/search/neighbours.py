@@ -5,8 +5,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from areas.sql import rows
 from brain.search.models import Space
-from brain.search.scope import Scope, rows
+from brain.search.scope import Scope
 
 # Under a filter the graph has to be walked far, and can miss. Comparing all is exact.
 EXACT_PLAIN, EXACT_FILTERED = 3000, 10_000

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from uuid import UUID
 
-from brain.notes.models import Citation
+from areas.sql import rows
 from brain.search.keywords import WORTH, Term
 from brain.search.models import Kind
 
@@ -79,12 +79,15 @@ def notes_before_their_sources(candidates: list[Candidate]) -> list[Candidate]:
     scores = {each.item: each.score for each in candidates if each.kind == Kind.SOURCE}
     if not notes or not scores:
         return candidates
-    cited = Citation.objects.filter(
-        revision__note__in=[each.item for each in notes],
-        source__in=scores,
-        revision__undone_by=None,
+    pairs = rows(
+        """
+        SELECT DISTINCT revision.note_id, source_id FROM notes_citation
+        JOIN notes_revision revision ON revision.id = revision_id
+        WHERE note_id = ANY(%s) AND source_id = ANY(%s)
+        AND NOT EXISTS (SELECT FROM notes_revision WHERE undoes_id = revision.id)
+        """,
+        [[each.item for each in notes], list(scores)],
     )
-    pairs = set(cited.values_list("revision__note", "source"))
     for each in notes:
         behind = [scores[source] for note, source in pairs if note == each.item]
         each.score = max([each.score, *(s + 0.001 for s in behind if s - each.score < NEAR)])

@@ -1,23 +1,24 @@
 """Search: gather candidates, rerank a close call, and say what was lacking."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import prefetch_related_objects
-
 from areas.access import Caller
 from areas.errors import Invalid
+from areas.sql import rows
 from areas.text import one_line
 from brain.notes.models import Note
 from brain.search import keywords, ordering
 from brain.search.candidates import Question, candidates_for
 from brain.search.embedding import backend_of, embed
 from brain.search.filters import Filters
+from brain.search.items import items_of
 from brain.search.models import Chunk, Space
 from brain.search.ordering import Candidate
 from brain.search.profiles import ModelUnavailable, Profile, profile_asked, require_embedding
 from brain.search.reranking import rerank, reranker_wanted
-from brain.search.scope import Scope, planned, rows, scope_of
+from brain.search.scope import Scope, planned, scope_of
 from brain.search.snippets import snippet_of
 from brain.search.spaces import spaces_live
 from sources.models import Source
@@ -28,23 +29,21 @@ WITHIN_REACH = 0.25  # of the best. What is further behind seldom wins, and is n
 STRONG_LOGIT, STRONG_COVERAGE, STRONG_SIMILARITY = -2.5, 0.5, 0.45
 NO_PHRASE = "No passage has that exact phrase, so these are the nearest."
 WEAK = "These matches are weak: the brain may hold nothing about this."
+_beside = ThreadPoolExecutor(16, thread_name_prefix="query")
 
 
 @dataclass(frozen=True)
 class Hit:
-    item: Note | Source
+    kind: str
+    item: Any
     score: float
     snippet: str
     section: str  # a heading, in a note
     parent: Source | None
 
     @property
-    def kind(self) -> str:
-        return "note" if isinstance(self.item, Note) else "source"
-
-    @property
     def title(self) -> str:
-        return self.item.title or str(self.item)
+        return str(self.item.title or self.item)
 
 
 @dataclass(frozen=True)
@@ -63,20 +62,21 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     scope = scope_of(caller, Filters(**filters))
     if not scope.areas:
         return Results([], keyword_only=False, notice="", weak=False, reranked=False)
-    try:
-        (space, vector), notices = _meaning(query), []
-    except ModelUnavailable as error:
-        space, vector, notices = None, None, [f"Keyword search only: {error}."]
-    keyword_only, profile = bool(notices), space.profile if space else Profile(name="")
+    # The model runs while the database looks up the words.
+    meaning, notices = _beside.submit(_meaning, query, spaces_live()), []
     with planned():
         phrased = keywords.with_phrases(scope, query)
         if phrased and not phrased.chunks.exists():
             # A question may quote what a text says in its own language.
-            phrased, notices = None, [NO_PHRASE, *notices]
+            phrased, notices = None, [NO_PHRASE]
         terms = keywords.weighed(query, scope)
         terms = keywords.located(terms, phrased) if phrased else terms
+        space, vector, problem = meaning.result()
+        keyword_only, profile = bool(problem), space.profile if space else Profile(name="")
         found = candidates_for(Question(terms, profile, space, vector), phrased or scope, limit)
-        notices.append("" if keyword_only else _backlog_notice(scope, space))
+        notices.append(
+            f"Keyword search only: {problem}." if problem else _backlog_notice(scope, space)
+        )
     candidates = ordering.threads_thinned(ordering.scored(found, terms, profile.keyword_weight))
     if not keyword_only:
         notices.append(_rerank(query, candidates, profile.rerank_weight))
@@ -84,22 +84,21 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     weak = bool(candidates) and not phrased and not any(map(_is_strong, candidates[:RERANKED]))
     reranked = any(each.logit is not None for each in candidates)
     notice = " ".join(filter(None, notices))
-    return Results(_hits(candidates[:limit], query), keyword_only, notice, weak, reranked)
+    return Results(_hits(caller, candidates[:limit], query), keyword_only, notice, weak, reranked)
 
 
-def _meaning(query: str) -> tuple[Space | None, Any]:
-    """The space to look in and the query's vector there. No space, until a worker has made one."""
-    require_embedding()
-    if not (live := spaces_live()):
-        asked = profile_asked()
-        backend_of(asked).check(asked)
-        return None, None
+def _meaning(query: str, live: list[Space]) -> tuple[Space | None, Any, str]:
+    """The space to look in and the query's vector there, or else why not."""
     try:
-        return live[0], embed(live[0].profile, [query], query=True)[0]
-    except ModelUnavailable:
-        if len(live) == 1:
-            raise
-        return live[1], embed(live[1].profile, [query], query=True)[0]  # the old model is gone
+        require_embedding()
+        if not live:  # until a worker has made one
+            asked = profile_asked()
+            backend_of(asked).check(asked)
+            return None, None, ""
+        return live[0], embed(live[0].profile, [query], query=True)[0], ""
+    except ModelUnavailable as error:
+        # If the old model is gone, the new one's vectors so far are better than none.
+        return _meaning(query, live[1:]) if live[1:] else (None, None, str(error))
 
 
 def _rerank(query: str, candidates: list[Candidate], weight: float) -> str:
@@ -140,19 +139,21 @@ def _backlog_notice(scope: Scope, space: Space | None) -> str:
     )
 
 
-def _hits(candidates: list[Candidate], query: str) -> list[Hit]:
-    with_items = Chunk.objects.select_related("note__area", "note__shape", "source__area")
-    chunks = with_items.defer("terms").in_bulk([each.chunk for each in candidates])
-    parents = parents_of([chunk.source_id for chunk in chunks.values() if chunk.source_id])
-    prefetch_related_objects([c.note.shape for c in chunks.values() if c.note], "sections")
-    return [
-        Hit(
-            item=chunk.item,
-            score=each.score,
-            snippet=snippet_of(chunk.text, query),
-            section=str(chunk.note.shape.section(chunk.section) or "") if chunk.note else "",
-            parent=parents.get(each.item),
-        )
-        for each in candidates
-        if (chunk := chunks.get(each.chunk))
-    ]
+def _hits(caller: Caller, candidates: list[Candidate], query: str) -> list[Hit]:
+    texts = rows(
+        "SELECT id, section, text, EXISTS (SELECT FROM sources_attachment "
+        "WHERE child_id = source_id AND NOT separate) FROM search_chunk WHERE id = ANY(%s)",
+        [[each.chunk for each in candidates]],
+    )
+    chunks = {id: rest for id, *rest in texts}
+    present = [each for each in candidates if each.chunk in chunks]
+    items, hits = items_of(caller, [(each.kind, each.item) for each in present]), []
+    attached = [each.item for each in present if chunks[each.chunk][2]]
+    parents = parents_of(attached) if attached else {}
+    for each in present:
+        if item := items.get(each.item):
+            key, text, _ = chunks[each.chunk]
+            heading = str(item.shape.section(key) or "") if isinstance(item, Note) else ""
+            snippet = snippet_of(text, query)
+            hits.append(Hit(each.kind, item, each.score, snippet, heading, parents.get(each.item)))
+    return hits

@@ -1,17 +1,17 @@
 """The chunks that one search may look at, as SQL that the hot queries share."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from areas.access import Caller
+from areas.sql import rows
 from brain.search.filters import Filters
 from brain.search.models import SAMPLE, Chunk
 
@@ -34,10 +34,11 @@ class Scope:
     @cached_property
     def sizes(self) -> Counter[str]:
         """By kind."""
-        count = f"SELECT kind, count(*) * %s FROM ({self.sql}) chunk WHERE {{}} GROUP BY kind"
-        head, _, tail = count.rpartition("{}")
-        guess = Counter(dict(rows(f"{head}id %% {SAMPLE} = 0{tail}", [SAMPLE])))
-        return guess if guess.total() > SMALL else Counter(dict(rows(f"{head}true{tail}", [1])))
+        counting = f"SELECT kind, count(*) * %s FROM ({self.sql}) chunk"
+        guess = Counter(dict(rows(f"{counting} WHERE id %% {SAMPLE} = 0 GROUP BY 1", [SAMPLE])))
+        return (
+            guess if guess.total() > SMALL else Counter(dict(rows(f"{counting} GROUP BY 1", [1])))
+        )
 
     def narrowed(self, chunks: QuerySet[Chunk]) -> "Scope":
         return Scope(chunks, self.areas, self.kinds, plain=False)
@@ -48,12 +49,6 @@ def scope_of(caller: Caller, filters: Filters) -> Scope:
     return Scope(filters.chunks(caller), areas, filters.kinds, filters.plain)
 
 
-def rows(sql: str, values: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return list(cursor.fetchall())
-
-
 @contextmanager
 def planned() -> Iterator[None]:
     """The planner takes matching words for cheap, and would read the whole table for each."""
@@ -62,7 +57,6 @@ def planned() -> Iterator[None]:
             "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), "
             "set_config('max_parallel_workers_per_gather', '0', true), "
             "set_config('hnsw.iterative_scan', 'relaxed_order', true), "
-            "set_config('hnsw.ef_search', '100', true)",
-            [],
+            "set_config('hnsw.ef_search', '100', true)"
         )
         yield

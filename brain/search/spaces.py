@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from django.db import OperationalError, connection, transaction
 
+from areas.sql import rows
 from brain.search.embedding import backend_of, profile_completed
 from brain.search.models import Embedding, Kind, Space
 from brain.search.profiles import CHUNK_TOKENS, profile_asked
@@ -11,7 +12,9 @@ from brain.search.profiles import CHUNK_TOKENS, profile_asked
 
 def spaces_live() -> list[Space]:
     """The current one first."""
-    return list(Space.objects.exclude(state=Space.State.RETIRED).order_by("state"))
+    return list(
+        Space.objects.raw("SELECT * FROM search_space WHERE state <> 'retired' ORDER BY state")
+    )
 
 
 def chunk_tokens(spaces: list[Space]) -> int:
@@ -112,5 +115,4 @@ def _index(space: Space, kind: str) -> str:
 
 
 def _lock() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('search spaces'))")
+    rows("SELECT pg_advisory_xact_lock(hashtext('search spaces'))")

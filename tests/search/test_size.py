@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from areas.sql import rows
 from brain.notes.services import note_create
 from brain.search import keywords, neighbours, scope
 from brain.search.embedding import embed
@@ -56,7 +57,7 @@ def test_the_graph_is_used(owner, crowd):
     with CaptureQueriesContext(connection) as queries:
         assert len(titles(owner, "leaking gutter")) == 10
     sql = next(q["sql"] for q in queries if "ORDER BY vector" in q["sql"])
-    assert "search_nearest" in str(scope.rows(f"EXPLAIN {sql}", []))
+    assert "search_nearest" in str(rows(f"EXPLAIN {sql}"))
 
 
 def test_common_and_rare_words_both_count(owner, crowd, settings):
