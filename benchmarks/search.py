@@ -41,11 +41,10 @@ def measure_search(api: httpx.Client, mcp: httpx.Client, queries: list[str]) -> 
     """Returns the queries that skip the reranker."""
     call(mcp, "brain_search", query="what loads the models?")
     times = {query: timed(mcp, "brain_search", query=query) for query in queries}
-    groups = defaultdict(list)
+    groups: dict[bool, list[str]] = defaultdict(list)
     for query in times:  # the tool's reply does not say, so the route is asked afterwards
-        groups[api.get("/api/search/", params={"q": query, "limit": 7}).json()["reranked"]] += [
-            query
-        ]
+        reply = api.get("/api/search/", params={"q": query, "limit": 7}).json()
+        groups[reply["reranked"]].append(query)
     for reranked, asked in sorted(groups.items()):
         how = f"{'reranked' if reranked else 'not reranked'} ({len(asked) / len(times):.0%})"
         print(f"  brain_search, {how}: {spread([times[query] for query in asked])}")

@@ -17,7 +17,8 @@ def nearest(
     scope: Scope, space: Space, vector: NDArray[np.float32], count: int
 ) -> dict[int, float]:
     """Cosines by chunk, for `count` chunks of each kind."""
-    distance, found = _distance(space, vector), {}
+    distance = _distance(space, vector)
+    found: dict[int, float] = {}
     for kind in scope.kinds:
         head = (
             f"SELECT chunk_id, -({distance}) FROM search_embedding WHERE space_id = {space.id} "

@@ -20,7 +20,7 @@ def related_notes(caller: Caller, note: Note, limit: int = 5) -> list[Note]:
     own = live[0].embeddings.filter(chunk__note=note, vector__isnull=False)
     if not (vectors := list(own.values_list("vector", flat=True)[:100])):
         return []
-    centre = np.mean(vectors, axis=0, dtype=np.float32)
+    centre = np.array(vectors, dtype=np.float32).mean(axis=0)
     with planned():
         scope = scope_of(caller, Filters(kind="note"))
         scope = scope.narrowed(scope.chunks.exclude(note=note))
