@@ -9,4 +9,4 @@ from django.db import connection
 def rows(sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
-        return list(cursor.fetchall()) if cursor.description else []
+        return [] if cursor.description is None else list(cursor.fetchall())

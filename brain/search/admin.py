@@ -22,6 +22,11 @@ class EmbeddingAdmin(ReadOnly):
 @admin.register(Space)
 class SpaceAdmin(ReadOnly):
     list_display = ("__str__", "state", "problem")
+    list_filter = ("state",)
+    search_fields = ("key",)
 
 
-admin.site.register(Reindex, ReadOnly)
+@admin.register(Reindex)
+class ReindexAdmin(ReadOnly):
+    list_filter = ("area",)
+    search_fields = ("area__name",)
