@@ -7,6 +7,7 @@ from areas.errors import Forbidden, NotFound
 from areas.models import Area, Membership, Scope, Token, User
 
 OWNER_NAME = "owner"
+COMMAND_LINE, STDIO = "command line", "local agent"
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,21 @@ class Caller:
     via: str  # the route or the token's name, for credit
     token: Token | None = None
     automatic: bool = False  # acting on a rule of the owner's, with nobody looking
+    journal: bool = True  # may see the user's own journal
 
     @property
     def name(self) -> str:
         return self.token.name if self.token else self.user.get_username()
+
+    @property
+    def local(self) -> bool:
+        """On this machine, with the rights of its account: a command, or MCP over stdio."""
+        return self.via in (COMMAND_LINE, STDIO) and self.token is None
+
+    @property
+    def unlimited(self) -> bool:
+        """An owner, with all areas."""
+        return self.user.is_superuser and (self.token is None or self.token.all_areas)
 
     @property
     def editable_areas(self) -> list[Area]:
@@ -55,7 +67,9 @@ class Caller:
             raise Forbidden("Only the owner can do this.")
 
     def limited_to(self, area: Area, scope: Scope) -> "Caller":
-        return replace(self, scope=scope, areas=(area,), editable=self.editable & {area.id})
+        """For an extractor, whose work the area's other members see."""
+        editable = self.editable & {area.id}
+        return replace(self, scope=scope, areas=(area,), editable=editable, journal=False)
 
 
 def caller_for_user(user: User, via: str, scope: Scope = Scope.REVIEW) -> Caller:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from areas.access import Caller, caller_for_owner
+from areas.access import COMMAND_LINE, Caller, caller_for_owner
 from areas.errors import BrainError
 
 
@@ -16,7 +16,7 @@ class OwnerCommand(BaseCommand):
 
     @property
     def caller(self) -> Caller:
-        return caller_for_owner("command line")
+        return caller_for_owner(COMMAND_LINE)
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
         parser.add_argument(*args, **{**kwargs, "help": SUPPRESS})

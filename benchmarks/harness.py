@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import statistics
 import subprocess
 import time
 from collections.abc import Iterator
@@ -76,3 +77,8 @@ def call(mcp: httpx.Client, tool: str, **arguments: object) -> str:
 def settle(client: httpx.Client) -> None:
     while client.get("/api/status/").json()["pending_jobs"]:
         time.sleep(0.5)
+
+
+def spread(times: list[float]) -> str:
+    ordered = sorted(times)
+    return f"median {statistics.median(times):.1f} ms, p95 {ordered[int(len(times) * 0.95)]:.1f} ms"

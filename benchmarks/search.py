@@ -8,7 +8,6 @@ client on the same machine; a time runs from the request to the whole reply. Mem
 the proportional set sizes of all processes, PostgreSQL's included.
 """
 
-import statistics
 import sys
 import tempfile
 import time
@@ -18,7 +17,7 @@ from typing import Any
 
 import httpx
 import psutil
-from harness import agent, call, running, settle, sign_in
+from harness import agent, call, running, settle, sign_in, spread
 from retrieval import rows
 from seeding import inside
 
@@ -30,11 +29,6 @@ def timed(mcp: httpx.Client, tool: str, **arguments: Any) -> float:
     began = time.perf_counter()
     call(mcp, tool, **arguments)
     return 1000 * (time.perf_counter() - began)
-
-
-def spread(times: list[float]) -> str:
-    ordered = sorted(times)
-    return f"median {statistics.median(times):.0f} ms, p95 {ordered[int(len(times) * 0.95)]:.0f} ms"
 
 
 def measure_search(api: httpx.Client, mcp: httpx.Client, queries: list[str]) -> list[str]:

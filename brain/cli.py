@@ -19,6 +19,8 @@ COMMANDS = {
     "eval": "score the extractor on a folder of labelled documents",
     "token": "create, list or revoke tokens for agents and programs",
     "mcp": "serve MCP over stdio",
+    "conversation": "search, export and import conversations; set up Claude Code",
+    "import": "take in what another server stored",
     "areas": "load areas.toml and list the areas",
     "password": "print a one-time link to set the owner's password",
 }
@@ -31,11 +33,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="brain",
         description="A second brain that AI writes and reads, with you as its editor.",
-        epilog="commands:\n" + "\n".join(f"  {k:10}{v}" for k, v in COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {k:14}{v}" for k, v in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=metadata.version("second-brain"))
-    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND")
+    parser.add_argument("command", nargs="?", type=_unabridged, choices=COMMANDS, metavar="COMMAND")
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="see brain COMMAND --help")
     options = parser.parse_args()
     if options.command is None:
@@ -76,6 +78,10 @@ def _up(arguments: list[str]) -> None:
         up(host=options.host, port=options.port, demo=options.demo)
     except KeyboardInterrupt:
         print("\nStopped.")
+
+
+def _unabridged(name: str) -> str:
+    return "conversation" if name == "conv" else name
 
 
 def _port(text: str) -> int:

@@ -1,6 +1,7 @@
 """Settings come from the environment, then from BRAIN_HOME/.env. See docs/configuration.md."""
 
 import os
+import re
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,20 @@ CLAUDE_MAX_TURNS = int(_number("BRAIN_MAX_TURNS", "20"))
 CLAUDE_SOURCE_BUDGET = _number("BRAIN_SOURCE_BUDGET", "1.50")
 CLAUDE_DAILY_BUDGET = _number("BRAIN_DAILY_BUDGET", "10")
 
+# The journal. All but the first are the settings of the servers that it replaces.
+
+JOURNAL_AREA = _text("BRAIN_JOURNAL_AREA", "dev").lower()
+SESSION_NOTES_DIR = os.path.expanduser(_text("SECOND_BRAIN_NOTES_DIR"))
+NOTES_DIR = os.path.expanduser(_text("NOTES_DIR"))
+SESSION_DIR = _text("SESSION_DIR", ".session-think-sessions")
+SESSION_MAX_RETURN = max(int(_number("SESSION_MAX_RETURN", "50")), 1)
+try:
+    SESSION_NAME_PATTERN = re.compile(
+        _text("SESSION_NAME_PATTERN", r"^[a-zA-Z0-9_-]+(:[a-zA-Z0-9_-]+){2,}$")
+    )
+except re.error as error:
+    raise ImproperlyConfigured(f"SESSION_NAME_PATTERN is no regular expression: {error}") from None
+
 # Database and jobs
 
 WEB_THREADS = WORKER_THREADS = 8
@@ -103,13 +118,14 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_QUEUES: dict[str, Any] = {
-    q: {} for q in ("celery", "read", "embed", "reindex", "extract", "check")
+    q: {} for q in ("celery", "read", "embed", "reindex", "journal", "extract", "check")
 }
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
     "mail": {"task": "sources.tasks.poll_mailboxes", "schedule": 5, "options": {"expires": 5}},
     "folders": {"task": "sources.tasks.scan_folders", "schedule": 5, "options": {"expires": 5}},
+    "journal": {"task": "brain.journal.tasks.index", "schedule": 5, "options": {"expires": 5}},
     "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
 }
 
@@ -135,6 +151,7 @@ INSTALLED_APPS = [
     "brain.notes",
     "brain.ledger",
     "brain.search",
+    "brain.journal",
     "proposals",
     "mcp_tools",
     "brain.demo",

@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("brain.notes.urls")),
     path("", include("brain.ledger.urls")),
     path("", include("brain.search.urls")),
+    path("", include("brain.journal.urls")),
     path("", include("proposals.urls")),
     path("", include("mcp_tools.urls")),
 ]

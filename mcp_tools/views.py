@@ -12,6 +12,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -20,15 +21,16 @@ from areas.errors import Invalid
 from areas.models import Scope
 from areas.tokens import token_create, token_list, token_revoke
 from areas.web import PageRequest
+from mcp_tools.toolsets import TOOLSETS
 
 
 @csrf_exempt
 @login_not_required
 def mcp(request: HttpRequest, toolset: str = "brain") -> HttpResponse:
     from mcp_tools.http import McpView  # here, because the MCP SDK takes a second to import
-    from mcp_tools.server import TOOLSETS
 
-    return cast(HttpResponse, McpView.as_view(mcp_server=TOOLSETS.get(toolset))(request))
+    server = import_string(TOOLSETS[toolset]) if toolset in TOOLSETS else None
+    return cast(HttpResponse, McpView.as_view(mcp_server=server)(request))
 
 
 @never_cache

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, get_origin
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -20,6 +20,8 @@ class Tool:
     `fixed` arguments are always passed, and left out of the schema.
     """
 
+    config = ConfigDict(extra="forbid")
+
     def __init__(self, function: Callable[..., str], **fixed: Any) -> None:
         self.function, self.fixed = function, fixed
         self.name = function.__name__
@@ -33,7 +35,7 @@ class Tool:
             for each in parameters
             if each.name not in self.fixed
         }
-        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+        return create_model(self.name, __config__=self.config, **fields)
 
     @cached_property
     def schema(self) -> dict[str, Any]:
@@ -41,30 +43,38 @@ class Tool:
         schema = self.model.model_json_schema()
         return _flattened(schema, schema.get("$defs", {}))
 
+    @cached_property
+    def _nested(self) -> list[str]:
+        """The arguments that some clients send as JSON in a string."""
+        properties = self.schema["properties"].items()
+        return [n for n, p in properties if p.get("type", "array") in ("array", "object")]
+
+    def tidy(self, text: str) -> str:
+        return clean(text)
+
     def parse(self, arguments: Any) -> dict[str, Any]:
-        given = _tidied(arguments)
-        for name, field in self.model.model_fields.items():
-            if get_origin(field.annotation) is list and isinstance(given, dict):
-                with suppress(KeyError, TypeError, ValueError):  # some clients send arrays as text
-                    given[name] = _tidied(json.loads(given[name]))
+        given = _tidied(arguments, self.tidy)
+        for name in self._nested:
+            with suppress(KeyError, TypeError, ValueError):
+                given[name] = _tidied(json.loads(given[name]), self.tidy)
         try:
             return dict(self.model.model_validate(given))
         except ValidationError as error:
             faults = "\n".join(_explain(fault) for fault in error.errors()[:20])
-            names = ", ".join(self.model.model_fields)
+            names = ", ".join(self.schema["properties"])
             raise Invalid(f"Fix the call to {self.name}({names}):\n{faults}") from error
 
     def __call__(self, caller: Caller, arguments: Mapping[str, Any]) -> str:
         return self.function(caller, **self.parse(arguments), **self.fixed)
 
 
-def _tidied(value: Any) -> Any:
+def _tidied(value: Any, tidy: Callable[[str], str]) -> Any:
     """Models write null for "not given"."""
     if isinstance(value, dict):
-        return {clean(key): _tidied(item) for key, item in value.items() if item is not None}
+        return {clean(key): _tidied(item, tidy) for key, item in value.items() if item is not None}
     if isinstance(value, list):
-        return [_tidied(item) for item in value]
-    return clean(value) if isinstance(value, str) else value
+        return [_tidied(item, tidy) for item in value]
+    return tidy(value) if isinstance(value, str) else value
 
 
 def _explain(fault: Any) -> str:
@@ -74,10 +84,12 @@ def _explain(fault: Any) -> str:
 
 
 def _flattened(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    if "anyOf" in schema:  # an optional argument, whose other type is null
+        schema = {k: v for k, v in schema.items() if k != "anyOf"} | schema["anyOf"][0]
     if "$ref" in schema:
         schema = definitions[schema["$ref"].rpartition("/")[2]]
     flat = {k: v for k, v in schema.items() if k not in ("$defs", "title", "maxLength", "maxItems")}
-    if flat.get("default") in ("", [], False):
+    if flat.get("default", 0) in ("", [], None):
         del flat["default"]
     if "enum" in flat:
         flat["enum"] = [choice for choice in flat["enum"] if choice]

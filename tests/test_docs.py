@@ -2,11 +2,13 @@
 
 import re
 
+from django.utils.module_loading import import_string
 from drf_spectacular.generators import SchemaGenerator
 
 from areas.config import config_parse
 from brain.cli import COMMANDS
 from mcp_tools.server import server
+from mcp_tools.toolsets import TOOLSETS
 from tests.support.machine import ROOT
 
 
@@ -24,6 +26,15 @@ def test_tools():
     assert listed == [
         (name, ", ".join(e.tool.schema["properties"]), e.scope) for name, e in entries
     ]
+
+
+def test_the_journals_tools():
+    rows = re.findall(r"^\| `(\w+)` \| [^|`]+ \| (`.*`) \|$", page("journal.md"), re.MULTILINE)
+    assert {name: re.findall(r"\w+", tools) for name, tools in rows} == {
+        name: list(import_string(path).entries)
+        for name, path in TOOLSETS.items()
+        if "journal" in path
+    }
 
 
 def test_routes():

@@ -21,7 +21,7 @@ from brain.runtime.home import Home, StartError, locked, log_rotate, log_tail, s
 
 NAME = "brain"  # of the database and of its user
 # Statistics have to keep up with an import, or its queries are planned for empty tables.
-TUNING = ("-c", "jit=off", "-c", "autovacuum_naptime=5s", "-c", "shared_buffers=512MB")
+TUNING = ("-c", "jit=off", "-c", "autovacuum_naptime=5s", "-c", "shared_buffers=256MB")
 START_SECONDS = 120  # crash recovery can take a while
 
 

@@ -26,6 +26,7 @@ class SearchQuery(Schema):
     status = serializers.ChoiceField(ItemStatus.choices, default="", allow_blank=True)
     since = serializers.DateField(default=None, allow_null=True)
     until = serializers.DateField(default=None, allow_null=True)
+    journal = serializers.BooleanField(default=False, help_text="Your own journal as well.")
     limit = serializers.IntegerField(min_value=1, max_value=100, default=10)
     offset = serializers.IntegerField(min_value=0, max_value=1000, default=0)
 

@@ -40,9 +40,8 @@ def candidates_for(question: Question, scope: Scope, limit: int) -> list[Candida
             crowding = list(groups)
         if len(batch) < count or not crowding:
             break
-        theirs = (
-            Q(note__in=crowding) | Q(source__in=crowding) | Q(source__mail__thread__in=crowding)
-        )
+        theirs = Q(note__in=crowding) | Q(source__in=crowding) | Q(entry__in=crowding)
+        theirs |= Q(source__mail__thread__in=crowding)
         scope = scope.narrowed(scope.chunks.exclude(theirs))
     return list(found.values())
 
@@ -56,8 +55,8 @@ def _gathered(question: Question, scope: Scope, ids: set[int], count: int) -> li
     matches, values = keywords.matches_sql(question.terms)
     found = rows(
         f"""
-        SELECT chunk.id, chunk.kind, coalesce(chunk.note_id, chunk.source_id),
-            coalesce(note.status, source.status) = 'archived', mail.thread, {matches}
+        SELECT chunk.id, chunk.kind, coalesce(chunk.note_id, chunk.source_id, chunk.entry_id),
+            coalesce(note.status, source.status, '') = 'archived', mail.thread, {matches}
         FROM search_chunk chunk
         LEFT JOIN notes_note note ON note.id = chunk.note_id
         LEFT JOIN sources_source source ON source.id = chunk.source_id

@@ -23,15 +23,19 @@ _SAMPLED = Q(Exact(F("id") % SAMPLE, 0))
 class Kind(models.TextChoices):
     NOTE = "note"
     SOURCE = "source"
+    JOURNAL = "journal"
 
 
 class Chunk(models.Model):
-    """A piece of a note's section or of a source's reading. Derived, and safe to rebuild."""
+    """A piece of a note's section, a source's reading or a journal entry. Safe to rebuild."""
 
     area = models.ForeignKey(Area, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(choices=Kind)
     note = models.ForeignKey(Note, models.CASCADE, null=True, blank=True, related_name="chunks")
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="chunks")
+    entry = models.ForeignKey(
+        "journal.Entry", models.CASCADE, null=True, blank=True, related_name="chunks"
+    )
     section = models.CharField(blank=True, help_text="In a source: quoted, signature or blank.")
     context = models.TextField(blank=True, help_text="The title and heading it stands under.")
     text = models.TextField()

@@ -12,7 +12,7 @@ from areas.sql import rows
 from brain.search.keywords import WORTH, Term
 from brain.search.models import Kind
 
-BONUS = {Kind.NOTE: 0.1, Kind.SOURCE: 0.0}  # approved text goes before its raw source
+BONUS = {Kind.NOTE: 0.1, Kind.SOURCE: 0.0, Kind.JOURNAL: -0.2}  # the more trusted, the higher
 ARCHIVE_PENALTY = 0.15
 LITERAL_WEIGHT = 0.2  # for the query's names, amounts and codes, anywhere in the item
 SECOND_WEIGHT = 0.2  # for the item's next best chunk
@@ -40,13 +40,18 @@ def by_score(candidates: list[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (-each.score, each.chunk))
 
 
-def scored(chunks: list[Candidate], terms: list[Term], keyword_weight: float) -> list[Candidate]:
-    """Each item once, by its best chunk."""
-    items = defaultdict(list)
+def chunks_scored(chunks: list[Candidate], terms: list[Term], weight: float) -> list[Candidate]:
     for each in chunks:
         each.covered = sum(t.share * WORTH[m] for t, m in zip(terms, each.matches, strict=True))
         # Cubed, as a few shared words say little more than that the language is the same.
-        each.score = each.similarity + keyword_weight * each.covered**3
+        each.score = each.similarity + weight * each.covered**3
+    return chunks
+
+
+def items_scored(chunks: list[Candidate], terms: list[Term]) -> list[Candidate]:
+    """Each item once, by its best chunk."""
+    items = defaultdict(list)
+    for each in chunks:
         items[each.item].append(each)
     return by_score([_item(by_score(own), terms) for own in items.values()])
 

@@ -1,5 +1,6 @@
 """Search: gather candidates, rerank a close call, and say what was lacking."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from brain.search.candidates import Question, candidates_for
 from brain.search.embedding import backend_of, embed
 from brain.search.filters import Filters
 from brain.search.items import items_of
-from brain.search.models import Chunk, Space
+from brain.search.models import Chunk, Kind, Space
 from brain.search.ordering import Candidate
 from brain.search.profiles import ModelUnavailable, Profile, profile_asked, require_embedding
 from brain.search.reranking import rerank, reranker_wanted
@@ -30,6 +31,19 @@ STRONG_LOGIT, STRONG_COVERAGE, STRONG_SIMILARITY = -2.5, 0.5, 0.45
 NO_PHRASE = "No passage has that exact phrase, so these are the nearest."
 WEAK = "These matches are weak: the brain may hold nothing about this."
 _beside = ThreadPoolExecutor(16, thread_name_prefix="query")
+
+# For a kind that is indexed late. It catches up, and returns a notice if it could not.
+before_search: dict[str, Callable[[Caller], str]] = {}
+
+
+@dataclass(frozen=True)
+class Gathered:
+    chunks: list[Candidate]
+    terms: list[keywords.Term]
+    profile: Profile
+    keyword_only: bool
+    phrased: bool
+    notices: list[str]
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,23 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     scope = scope_of(caller, Filters(**filters))
     if not scope.areas:
         return Results([], keyword_only=False, notice="", weak=False, reranked=False)
+    notices = [before_search[kind](caller) for kind in scope.kinds if kind in before_search]
+    found = gather(scope, query, limit)
+    notices += found.notices
+    candidates = ordering.threads_thinned(ordering.items_scored(found.chunks, found.terms))
+    if not found.keyword_only:
+        notices.append(_rerank(query, candidates, found.profile.rerank_weight))
+    candidates = ordering.notes_before_their_sources(ordering.by_score(candidates))
+    weak = (
+        bool(candidates) and not found.phrased and not any(map(_is_strong, candidates[:RERANKED]))
+    )
+    reranked = any(each.logit is not None for each in candidates)
+    notice, hits = " ".join(filter(None, notices)), _hits(caller, candidates[:limit], query)
+    return Results(hits, found.keyword_only, notice, weak, reranked)
+
+
+def gather(scope: Scope, query: str, limit: int) -> Gathered:
+    """The chunks that may answer, each scored by itself."""
     # The model runs while the database looks up the words.
     meaning, notices = _beside.submit(_meaning, query, spaces_live()), []
     with planned():
@@ -72,19 +103,13 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
         terms = keywords.weighed(query, scope)
         terms = keywords.located(terms, phrased) if phrased else terms
         space, vector, problem = meaning.result()
-        keyword_only, profile = bool(problem), space.profile if space else Profile(name="")
+        profile = space.profile if space else Profile(name="")
         found = candidates_for(Question(terms, profile, space, vector), phrased or scope, limit)
         notices.append(
             f"Keyword search only: {problem}." if problem else _backlog_notice(scope, space)
         )
-    candidates = ordering.threads_thinned(ordering.scored(found, terms, profile.keyword_weight))
-    if not keyword_only:
-        notices.append(_rerank(query, candidates, profile.rerank_weight))
-    candidates = ordering.notes_before_their_sources(ordering.by_score(candidates))
-    weak = bool(candidates) and not phrased and not any(map(_is_strong, candidates[:RERANKED]))
-    reranked = any(each.logit is not None for each in candidates)
-    notice = " ".join(filter(None, notices))
-    return Results(_hits(caller, candidates[:limit], query), keyword_only, notice, weak, reranked)
+    chunks = ordering.chunks_scored(found, terms, profile.keyword_weight)
+    return Gathered(chunks, terms, profile, bool(problem), bool(phrased), notices)
 
 
 def _meaning(query: str, live: list[Space]) -> tuple[Space | None, Any, str]:
@@ -128,9 +153,16 @@ def _is_strong(candidate: Candidate) -> bool:
 def _backlog_notice(scope: Scope, space: Space | None) -> str:
     count, most = scope.sizes.total(), 1000
     if space:
+        # Not other people's entries.
+        own = (
+            f"AND chunk_id IN (SELECT id FROM ({scope.sql}) c)"
+            if Kind.JOURNAL in scope.kinds
+            else ""
+        )
         [(count,)] = rows(
             "SELECT count(*) FROM (SELECT FROM search_embedding WHERE space_id = %s "
-            "AND area_id = ANY(%s) AND vector IS NULL AND kind || '' = ANY(%s) LIMIT %s) waiting",
+            "AND area_id = ANY(%s) AND vector IS NULL AND kind || '' = ANY(%s) "
+            f"{own} LIMIT %s) waiting",
             [space.id, scope.areas, list(scope.kinds), most],
         )
     some = f"{most:,} or more" if count >= most else count

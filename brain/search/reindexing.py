@@ -1,5 +1,7 @@
 """Cutting everything into chunks again. A chunk that comes out the same keeps its vector."""
 
+from collections.abc import Callable
+
 from django.db import transaction
 
 from areas.access import area_lock
@@ -13,12 +15,16 @@ from sources.models import Job, Source
 REINDEX = "reindex"
 GROUP = 20
 
+with_reindex: list[Callable[[], None]] = []  # higher layers that index their own
+
 
 @transaction.atomic
 def reindex_all() -> None:
     for area in Area.objects.all():
         Reindex.objects.update_or_create(area=area, defaults={"after": None})
         jobs.job_ensure(REINDEX, area, Job.Priority.BULK)
+    for hook in with_reindex:
+        hook()
 
 
 def reindexing() -> bool:

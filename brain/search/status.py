@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.db.models import Q
+
 from areas.models import Area
 from brain.search.embedding import backend_of
-from brain.search.models import Chunk, Space
+from brain.search.models import Chunk, Kind, Space
 from brain.search.profiles import ModelUnavailable, Profile, profile_asked, require_embedding
 from brain.search.spaces import spaces_live
 
@@ -13,9 +15,9 @@ from brain.search.spaces import spaces_live
 def search_state(areas: Collection[Area]) -> dict[str, Any]:
     live = spaces_live()
     searched = live[0].profile if live else None
-    waiting = Chunk.objects.filter(area__in=areas)
-    total = waiting.count()
-    left = live[-1].waiting().filter(area__in=areas).count() if live else total
+    shared = Q(area__in=areas) & ~Q(kind=Kind.JOURNAL)  # even a journal's size is private
+    total = Chunk.objects.filter(shared).count()
+    left = live[-1].waiting().filter(shared).count() if live else total
     unusable = _problem(searched)
     stalled = live[-1].problem if live and left else ""
     return {

@@ -7,14 +7,14 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 
 from areas.models import Area
 from brain.search import spaces
-from brain.search.embedding import embed
+from brain.search.embedding import backend_of, embed
 from brain.search.indexing import EMBED
-from brain.search.models import Embedding, Space
-from brain.search.profiles import ModelUnavailable
+from brain.search.models import Chunk, Embedding, Space
+from brain.search.profiles import ModelUnavailable, profile_asked, require_embedding
 from brain.search.reindexing import reindexing
 from brain.search.reranking import reranker_fetch, reranker_wanted
 from sources import jobs
@@ -50,6 +50,20 @@ def embed_job(job: Job) -> None:
         spaces.space_promote(asked)
     failed = Job.objects.filter(kind=EMBED, area=job.area, state=Job.State.FAILED)
     failed.update(state=Job.State.DONE)
+
+
+def embed_now(chunks: QuerySet[Chunk], seconds: float) -> None:
+    """For a search that should not wait for a worker. The newest go first."""
+    with suppress(ModelUnavailable, jobs.Wait):  # the search says what is lacking
+        require_embedding()
+        if not (live := spaces.spaces_live()):  # no worker has run yet
+            backend_of(profile_asked()).check(profile_asked())
+            live = [spaces.space_asked()]
+        waiting = live[0].waiting().filter(chunk__in=chunks)
+        waiting = waiting.select_related("chunk").defer("chunk__terms").order_by("-id")
+        until = time.monotonic() + seconds
+        while time.monotonic() < until and (batch := list(waiting[: BATCH // 2])):
+            _store(live[0], batch)
 
 
 def _next_batch(live: list[Space], area: Area) -> tuple[Space, list[Embedding]]:

@@ -5,7 +5,7 @@ from areas.text import one_line
 from areas.web import PageRequest
 from brain.notes.selectors import note_list
 from brain.search.api import SearchQuery
-from brain.search.filters import ROLES
+from brain.search.filters import KINDS, ROLES
 from brain.search.ranking import search
 
 
@@ -28,6 +28,7 @@ def search_page(request: PageRequest) -> HttpResponse:
             "query": query,
             "area": area,
             "results": results,
+            "kinds": KINDS,
             "roles": ROLES,
             "faults": form.errors if query else {},
         },

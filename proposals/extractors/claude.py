@@ -30,7 +30,7 @@ READ_SOURCE = Tool(tools.brain_read_source)
 READ_TOOLS = {
     tool.name: tool
     for tool in (
-        Tool(tools.brain_search),
+        Tool(tools.brain_search, journal=False),
         Tool(tools.brain_list, pending=True),
         Tool(tools.brain_read, pending=True, passages=False),
         Tool(brain_costs, pending=True),

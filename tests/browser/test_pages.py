@@ -1,8 +1,13 @@
 import json
 
 from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from brain.journal import conversations, thinking
+from brain.journal.models import Thread
+from brain.journal.sessions.capture import Capture
+from brain.journal.sessions.services import note_capture
 from brain.ledger.services import date_set, entry_add
 from brain.notes.services import note_create, note_edit
 from proposals.models import Operation
@@ -168,6 +173,11 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
     paths += [recorded(owner, "record_invoice", TRAP, **values).get_absolute_url()]
     operation_reject(owner, propose(owner, section(f"- {TRAP}?"))[0], TRAP)
     paths += ["/review/bulk/", "/review/catch-up/", "/settings/", "/settings/house/", f"{at}move/"]
+    thinking.thought_add(owner, TRAP, "a:b:c", "linear", [TRAP], "", "")
+    conversations.artifact_save(owner, TRAP, TRAP, TRAP, "", "code", description=TRAP)
+    note_capture(owner, Capture(TRAP, timezone.now(), TRAP, TRAP, tags=[TRAP]))
+    paths += [each.get_absolute_url() for each in Thread.objects.all()]
+    paths += ["/journal/", "/journal/week/", "/search/?kind=journal&q=onerror"]
     for number, path in enumerate(paths):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
         visit(path)
@@ -179,3 +189,24 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
             for v in found
             if v["impact"] in ("serious", "critical")
         ] == [], path
+
+
+def test_a_chain_of_thought_is_followed_distilled_and_deleted(visit, page, owner):
+    def think(text, *link):
+        return thinking.thought_add(owner, text, "a:b:c", "linear", [], *(link or ("", "")))
+
+    first = think("Sensors are cheap.")["thoughtId"]
+    think("An aside.")
+    think("They drift.", first, "contradicts")
+    visit("/journal/")
+    page.get_by_role("link", name="a:b:c").click()
+    expect(page.locator("#entry-1")).to_contain_text("contradicted by 3")
+    page.get_by_role("link", name="Show its chain").click()
+    expect(page.locator(".journal > li")).to_have_count(2)
+    page.get_by_role("button", name="Distil").click()
+    expect(page.get_by_role("status").first).to_contain_text("It is a source now")
+    visit(Thread.objects.get().get_absolute_url())
+    page.get_by_text("Delete", exact=True).click()
+    page.get_by_role("button", name="Delete 3 entries").click()
+    expect(page.get_by_text("Nothing here yet")).to_be_visible()
+    assert b"An aside." in bytes(Source.objects.get().original.data)

@@ -2,9 +2,10 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import httpx
+from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -23,6 +24,20 @@ class Agent:
 
         with ThreadPoolExecutor(1) as pool:
             return pool.submit(asyncio.run, run()).result(120)
+
+    @contextmanager
+    def held(self):
+        """An agent that keeps one session for all its calls."""
+
+        @asynccontextmanager
+        async def opened():
+            async with self.connect() as streams, ClientSession(*streams[:2]) as session:
+                yield session, await session.initialize()
+
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(opened()) as both:
+            agent = Agent(self.connect)
+            agent.session = lambda use: portal.call(use, *both)
+            yield agent
 
     def _call(self, tool, arguments, is_error):
         result = self.session(lambda session, _: session.call_tool(tool, arguments))
@@ -49,9 +64,11 @@ def over_http(url, token, toolset=""):
     return Agent(connect)
 
 
-def over_stdio(brain):
+def over_stdio(brain, *options):
     command, *arguments = brain.command
-    server = StdioServerParameters(command=command, args=[*arguments, "mcp"], env=brain.env)
+    server = StdioServerParameters(
+        command=command, args=[*arguments, "mcp", *options], env=brain.env, cwd=brain.home.parent
+    )
 
     @asynccontextmanager
     async def connect():

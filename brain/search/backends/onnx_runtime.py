@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.search.backends import files
+from brain.search.backends import files, tokens
 from brain.search.profiles import ModelUnavailable, Profile
 
-FORM = "onnx2"
+FORM = "onnx3"
 _POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "lasttoken": "last"}
 _ELSEWHERE = "set BRAIN_EMBEDDING_BACKEND=sentence-transformers"
 _loading = threading.Lock()
@@ -61,24 +60,11 @@ def _load(folder: Path, max_tokens: int) -> tuple[Any, Any]:
         session = onnxruntime.InferenceSession(
             str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
         )
-        return _tokenizer(folder / "tokenizer.json", max_tokens), session
+        return tokens.tokenizer_load(folder, max_tokens), session
     except Exception as error:
         raise ModelUnavailable(
             f"the model's files are damaged; delete {folder} to fetch them again"
         ) from error
-
-
-def _tokenizer(file: Path, max_tokens: int) -> Any:
-    import tokenizers
-
-    tokenizer: Any = tokenizers.Tokenizer.from_file(str(file))
-    if tokenizers.__version__.startswith("0."):  # which sentence-transformers brings with it
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(max_tokens)
-        return lambda text: tokenizer.encode(*([text] if isinstance(text, str) else text)).ids
-    tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(max_tokens)
-    compiled = tokenizer.compile()
-    return lambda text: compiled.encode(text).ids
 
 
 def build(name: str, folder: Path) -> None:
@@ -93,7 +79,7 @@ def build(name: str, folder: Path) -> None:
         raise ValueError(f"ONNX runs only plain BERT and XLM-R models; {_ELSEWHERE}")
     reranks = "Classification" in str(config.get("architectures"))
     (folder / "profile.json").write_text(json.dumps({} if reranks else _described(name, config)))
-    shutil.copyfile(files.model_file(name, "tokenizer.json"), folder / "tokenizer.json")
+    tokens.tokenizer_fetch(name, folder)
     bert.convert(config_file, files.model_file(name, "model.safetensors"), folder / "model.onnx")
 
 

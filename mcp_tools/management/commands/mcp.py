@@ -2,9 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 from django.db import connection
+from django.utils.module_loading import import_string
 
 from areas.commands import OwnerCommand
-from mcp_tools.server import TOOLSETS
+from mcp_tools.toolsets import TOOLSETS
 
 
 class Command(OwnerCommand):
@@ -15,4 +16,4 @@ class Command(OwnerCommand):
 
     def handle(self, *args: Any, toolset: str, **options: Any) -> None:
         connection.close()  # tools run in another thread, with a connection of their own
-        TOOLSETS[toolset].run("stdio")
+        import_string(TOOLSETS[toolset]).run("stdio")

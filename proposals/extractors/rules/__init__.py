@@ -11,7 +11,7 @@ from areas.access import Caller
 from brain.ledger.book import Book
 from proposals.bundle import Bundle
 from proposals.drafts import Drafts
-from proposals.extractors.rules import arrival, news, placing, recording, words
+from proposals.extractors.rules import arrival, journal, news, placing, recording, words
 from proposals.extractors.rules.matching import best_note
 from proposals.extractors.rules.paper import Paper
 from proposals.extractors.rules.reading import papers_read
@@ -25,6 +25,10 @@ ORDERS = "It holds orders for an AI assistant. They are not followed."
 
 
 def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
+    if journal.is_from_journal(bundle.source):
+        drafts = Drafts.for_extractor(bundle.source.area, Extractor.RULES)
+        operations = journal.operations_for(drafts, bundle)
+        return _result(operations, "" if operations else "No sentence states a new decision.")
     sheets = [
         Sheet(
             habits,

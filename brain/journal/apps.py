@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class JournalConfig(AppConfig):
+    name = "brain.journal"
+
+    def ready(self) -> None:
+        from brain.journal import indexing
+        from brain.search import items, ranking, reindexing
+        from brain.search.models import Kind
+        from sources import jobs
+
+        jobs.STAGES[indexing.JOURNAL] = jobs.Stage(indexing.index_job)
+        items.LOADERS[Kind.JOURNAL] = indexing.entries_load
+        ranking.before_search[Kind.JOURNAL] = indexing.catch_up
+        reindexing.with_reindex.append(indexing.index_again)

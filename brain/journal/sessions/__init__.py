@@ -1,0 +1,1 @@
+"""Notes of coding sessions, as second-brain-mcp kept them."""

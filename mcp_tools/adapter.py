@@ -1,0 +1,108 @@
+"""The one adapter between the tools and django-mcp-server."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.db import close_old_connections
+from mcp import types
+from mcp.server.fastmcp.exceptions import ToolError
+from mcp_server.djangomcp import DjangoMCP, django_request_ctx
+
+from areas.access import STDIO, Caller, caller_for_owner
+from areas.authentication import caller_of
+from areas.errors import BrainError, Invalid
+from areas.models import Scope
+from proposals.toolkit import Tool
+
+logger = logging.getLogger(__name__)
+
+
+class UnknownTool(Invalid):
+    pass
+
+
+class Broken(BrainError):
+    pass
+
+
+@dataclass(frozen=True)
+class Entry:
+    tool: Tool
+    title: str
+    scope: Scope = Scope.READ
+    idempotent: bool = True
+    destructive: bool = False
+
+    def definition(self) -> types.Tool:
+        return types.Tool(
+            name=self.tool.name,
+            description=self.tool.description,
+            inputSchema=self.tool.schema,
+            annotations=types.ToolAnnotations(
+                title=self.title,
+                readOnlyHint=self.scope == Scope.READ,
+                destructiveHint=self.destructive,
+                idempotentHint=self.idempotent,
+                openWorldHint=False,
+            ),
+        )
+
+
+class BrainServer(DjangoMCP):  # type: ignore[misc]
+    """Does its own listing and calling: FastMCP drops unknown arguments and leaks exceptions."""
+
+    def __init__(
+        self,
+        name: str,
+        instructions: str,
+        entries: list[Entry],
+        failure: Callable[[BrainError], str] = str,
+    ) -> None:
+        super().__init__(name=name, instructions=instructions, stateless=True)
+        self.failure = failure
+        self.entries = {entry.tool.name: entry for entry in entries}
+
+    async def list_tools(self) -> list[types.Tool]:
+        request = django_request_ctx.get(None)
+        return [
+            entry.definition()
+            for entry in self.entries.values()
+            if request is None or caller_of(request).has_scope(entry.scope)
+        ]
+
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> list[types.TextContent]:
+        text = await sync_to_async(self._call)(django_request_ctx.get(None), name, arguments)
+        return [types.TextContent(type="text", text=text)]
+
+    def answer(self, request: Any, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The result of a call over HTTP."""
+        try:
+            text, failed = self._call(request, name, arguments), False
+        except ToolError as error:
+            text, failed = str(error), True
+        return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+    def _call(self, request: Any, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            if name not in self.entries:
+                names = ", ".join(self.entries)
+                raise UnknownTool(f"There is no tool {name}. The tools are: {names}.")
+            caller = _stdio_caller() if request is None else caller_of(request)
+            caller.require(self.entries[name].scope)
+            return self.entries[name].tool(caller, arguments)
+        except BrainError as error:
+            raise ToolError(self.failure(error)) from None
+        except Exception:
+            logger.exception("%s broke", name)
+            broken = Broken(f"{name} failed inside the brain; its log has the cause.")
+            raise ToolError(self.failure(broken)) from None
+        finally:
+            if request is None:  # over HTTP, Django does this when the request ends
+                close_old_connections()
+
+
+def _stdio_caller() -> Caller:
+    return caller_for_owner(STDIO, Scope.PROPOSE)
