@@ -34,7 +34,7 @@ def message_save(
     """`metadata` has Brainy's keys, such as sessionId."""
     required(content=content)
     if previous and not entries_of(caller, Entry.Kind.MESSAGE).filter(key=previous).exists():
-        raise NotFound(f"linkToPrevious: there is no message {previous}. Give a messageId.")
+        raise NotFound(f"linkToPrevious: there is no message {previous[:80]}. Give a messageId.")
     mask, conversation = Masker(), conversation or f"conv_{uuid4()}"
     data = {"sessionId": f"session_{uuid4()}"} | {k: v for k, v in metadata.items() if v != ""}
     entry = entries.entry_new(
@@ -55,7 +55,7 @@ def artifact_save(
 ) -> Reply:
     required(path=path, content=content, conversationId=conversation)
     if message and not entries_of(caller, Entry.Kind.MESSAGE).filter(key=message).exists():
-        raise NotFound(f"messageId: there is no message {message}. Save the message first.")
+        raise NotFound(f"messageId: there is no message {message[:80]}. Save the message first.")
     mask = Masker()
     data = {"path": path} | {name: mask(value) for name, value in data.items() if value}
     entry = entries.entry_new(
@@ -68,6 +68,7 @@ def artifact_save(
 def required(**values: str) -> None:
     if empty := [name for name, value in values.items() if not value.strip()]:
         raise Invalid(f"Give a value for {' and '.join(empty)}.")
+    entries.size_check(max(values.values(), key=len))
 
 
 def _masked(mask: Masker) -> Reply:

@@ -61,8 +61,7 @@ def thread_get(caller: Caller, thread_id: UUID) -> Thread:
 
 def entry_new(kind: Entry.Kind, key: str, content: str, **fields: Any) -> Entry:
     """Not saved yet."""
-    if len(content) > MAX_TEXT:
-        raise Invalid(f"The text is over {MAX_TEXT:,} characters. Send it in parts.")
+    size_check(content)
     entry = Entry(kind=kind, key=key, text=storable(content), **storable(fields))
     if entry.text != content:
         entry.exact = content.encode(errors="surrogatepass")
@@ -154,6 +153,11 @@ def threads_delete(caller: Caller, threads: QuerySet[Thread]) -> int:
     Entry.objects.filter(thread__in=ids).only("id").delete()
     Thread.objects.filter(id__in=ids).delete()
     return len(ids)
+
+
+def size_check(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise Invalid(f"The text is over {MAX_TEXT:,} characters. Send it in parts.")
 
 
 def name_check(name: str) -> None:

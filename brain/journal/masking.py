@@ -13,7 +13,10 @@ _NAME = (
     r"|(?:api|access|secret|private|account|encryption|signing|license|master|app)[ _-]?key"
     r"(?:[_-]?base)?|(?-i:_KEY)|_auth)"
 )
-_VALUE = r"""(?:"(?P<a>(?:[^"\\\n]|\\.){1,500}+)"|'(?P<b>[^'\n]{1,500}+)'|(?P<c>[^\s"'`]++))"""
+_VALUE = (
+    r"""(?:"(?P<a>(?:[^"\\\n]|\\(?!"[,}\]]).){1,500}+)\\?"|"""
+    r"""'(?P<b>[^'\n]{1,500}+)'|(?P<c>[^\s"'`]++))"""
+)
 _LINE = r"[^\n|;&]{0,200}?"  # of the same command
 
 # Whatever stands in these places is a secret.
@@ -28,7 +31,7 @@ _CERTAIN = [
         r"|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}+|sk-(?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}+"
         r"|brain_(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])))",
         r"hooks\.slack\.com/services/(?P<a>[\w/]{20,}+)",
-        r"://[^\s:/@]{0,200}+:(?P<a>[^\s/]{1,200})@(?=[\w\[])",
+        r"://[^\s:/@]{0,200}+:(?!\d+[/\"'?])(?P<a>[^\s\"',]{1,200})@(?=[\w\[])",
         r"(?i)\bauthorization[\"']?\s?[:=]\s?[\"']?(?:bearer|basic|token) (?P<a>[^\s\"'`]++)",
         r"(?i)\bbearer (?P<a>(?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{16,}+)",
         r"(?i)\b(?:set-)?cookie: [\w.-]{1,60}=(?P<a>[^\n\"']{8,}+)",
@@ -38,17 +41,25 @@ _CERTAIN = [
         rf"\bcurl\b{_LINE} (?:-u ?|--user[ =])[\"']?[^\s:]{{0,100}}:(?P<a>[^\s\"']++)",
         rf"(?i)(?<!\S)--[\w-]{{0,30}}?{_NAME}(?<!no-password)[ =](?!-){_VALUE}",
         r"(?i)\b(?:password|identified by) '(?P<a>[^'\n]{1,200})'",
+        rf"(?i)<\w{{0,30}}?{_NAME}>(?P<a>[^<\n]{{1,500}})</",
+        rf"(?i)\b(?:env|setenv|configure set|config set) [\w.:-]{{0,60}}?{_NAME} {_VALUE}",
+        rf"\bname: [\"']?\w{{0,60}}?(?i:{_NAME})[\"']?\s+value: {_VALUE}",
+        rf"\bdefine\(\s?[\"']\w{{0,60}}?(?i:{_NAME})[\"'],\s?{_VALUE}",
+        rf"\blogin \S+\s+password {_VALUE}",
+        rf"\b(?:auth=|BasicAuth)\([^\n,]{{1,100}},\s?(?=[\"']){_VALUE}",
     )
 ]
 _ASSIGNED = re.compile(
-    rf"(?i)(?P<name>{_NAME})\\?[\"']?\]?(?P<how>[ \t]{{0,20}}(?:=>|:=|=(?!=)|:)[ \t]{{0,20}}"
-    rf"|(?: (?:for|of|to)(?: \S{{1,40}}){{1,4}}?)? (?:is|was|ist)(?: now)?:? )[`\\]?{_VALUE}"
+    rf"(?i)(?P<name>{_NAME})(?:\\?[\"']|\*\*|`)?\]?"
+    rf"(?P<how>: [|>]-?\n +|[ \t]{{0,20}}(?:=>|:=|=(?!=)|:)(?:\*\*)?[ \t]{{0,20}}"
+    rf"|(?: (?:for|of|to)(?: \S{{1,40}}){{1,4}}?)? (?:is|was|ist|to)(?: now)?:? )[`\\]?{_VALUE}"
 )
 _STANDS_FOR_ONE = re.compile(
     r"(?i)\$\{?[a-z_]\w*\}?|\$[({].*|\{.*\}|<.*>|%\(?\w*\)?s?%?|[*x.•…]+|\[masked\].*"
     r"|true|false|none|null|nil|undefined"
 )
-_CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+|[(\[{~/].*|\./.*")
+_CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[a-z_][A-Za-z_]*(?:\.[A-Za-z_]\w*)+|[(\[{~/].*|\./.*")
+_SETTING = re.compile(r".* .*|[~^<>=]*\d+\.[\dx.]+|include|same-origin")
 
 
 class Masker:
@@ -98,15 +109,17 @@ def _is_secret(value: str, match: re.Match[str], *, quoted: bool) -> bool:
     name, how = match["name"].lower(), match["how"]
     password = name.startswith(("passw", "passp", "wacht"))
     wordlike = bool(re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*[!?:]?", value))
+    if name in value.lower() and re.fullmatch(r"[A-Za-z_ ]+(?:_v\d)?", value):
+        return False  # a variable, or a label
     if quoted:
-        return password or (len(value) > 5 and " " not in value)
+        return password or (len(value) > 5 and not _SETTING.fullmatch(value))
+    if how == "=" and match["name"].isupper() and not value.endswith(("(", "[")):
+        return not value.startswith(("/", "~", "./"))  # a variable in a shell or an .env file
     if _CODE.fullmatch(value) or (value.isdecimal() and not password and len(value) < 12):
         return False
-    if how == "=" and match["name"].isupper():  # a variable in a shell or an .env file
-        return True
     if not wordlike:
         return len(value) > (3 if password else 5)
-    if how.strip() not in ("=", ":") or value.lower().endswith(name):
+    if how.strip() not in ("=", ":"):
         return False
     ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")
     named = value.lower() in ("str", "string", "bytes", "required", "optional", "text", "secretstr")

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from areas.access import Caller
-from areas.errors import Invalid, NotFound
+from areas.errors import Invalid
 from areas.sql import rows
 from areas.text import one_line
 from brain.journal import conversations, indexing
@@ -67,8 +67,9 @@ class Match:
 
 
 def _score(similarity: float) -> float:
-    """Brainy's scale, 1 / (1 + distance), so that its thresholds keep their meaning."""
-    return 1 / (2 - min(similarity, 1))
+    """From 0.5 to 1, like Brainy's. A question and a message about the same thing are only some
+    0.3 alike, and the curve puts that at the default threshold of 0.7."""
+    return float(UNRELATED + min(max(similarity, 0), 1) ** 0.75 / 2)
 
 
 def _matches(caller: Caller, query: str, among: Among, count: int) -> tuple[list[Match], Reply]:
@@ -116,6 +117,7 @@ def context_for(
 ) -> Reply:
     began, now = time.monotonic(), timezone.now()
     matches, notice = _matches(caller, query, among, max(2 * limit, 50))
+    matches = _with_answers(matches, among.messages(caller))
     linked, scored = _link_scores(caller, matches), []
     for each in (match for match in matches if match.score >= threshold):
         days = max((now - each.entry.created_at).total_seconds(), 0) / 86_400
@@ -143,6 +145,17 @@ def context_for(
     }
     extras: Reply = {"artifacts": [], "similarConversations": []}
     return {"messages": messages, **extras, "totalTokens": total, "metadata": metadata, **notice}
+
+
+def _with_answers(matches: list[Match], messages: QuerySet[Entry]) -> list[Match]:
+    """An answer is about whatever it answers, so it scores nearly as its question does."""
+    found = {each.entry.key: each for each in matches}
+    asked = {key: each.score for key, each in found.items() if each.entry.label == "user"}
+    answers = messages.filter(link__in=asked, label="assistant").exclude(link="")
+    for entry in answers.select_related("thread"):
+        own = found.get(entry.key, Match(entry, 0, UNRELATED))
+        found[entry.key] = replace(own, score=max(own.score, asked[entry.link] - 0.01))
+    return list(found.values())
 
 
 def _link_scores(caller: Caller, matches: list[Match]) -> dict[str, float]:
@@ -187,7 +200,7 @@ def conversations_like(caller: Caller, name: str, limit: int, threshold: float) 
     conversations.required(conversationId=name)
     threads = threads_of(caller, conversations.KIND)
     if not (base := threads.filter(name=name).first()):
-        raise NotFound(f"There is no conversation {name}. conversation_search gives the ids.")
+        return []  # as an unknown conversation reads as an empty one
     indexing.catch_up(caller)
     live = spaces_live()
     found = rows(
@@ -210,7 +223,8 @@ def conversations_like(caller: Caller, name: str, limit: int, threshold: float) 
             f"{name} has not been embedded, so it cannot be compared. Start `brain up` with an "
             "embedding model, or use conversation_search, which also goes by keyword."
         )
-    scores = {id: _score(live[0].profile.similarity(cosine)) for id, cosine in found[1:]}
+    # Means are more alike than single messages, so here Brainy's 1 / (1 + distance) fits.
+    scores = {id: 1 / (2 - min(live[0].profile.similarity(c), 1)) for id, c in found[1:]}
     similar = threads.in_bulk([id for id, score in scores.items() if score >= threshold])
     return [_similar(similar[id], score) for id, score in scores.items() if id in similar]
 

@@ -78,7 +78,8 @@ def conversation_save_message(
     tags: Texts = None,
     link_to_previous: Annotated[Text, Field(description="An earlier messageId.")] = "",
 ) -> str:
-    """Save one message so that later conversations can recall it. Keys and passwords are masked."""
+    """Save one message so that later conversations can recall it. What looks like
+    a key or password is masked."""
     saved = conversations.message_save(
         caller,
         content,
@@ -102,7 +103,7 @@ def conversation_get_context(
     limit: Limit = 10,
     max_tokens: Annotated[Whole, Field(ge=0)] = 50_000,
     relevance_threshold: Annotated[
-        Share, Field(description="The least semanticScore. Unrelated text scores about 0.5.")
+        Share, Field(description="The least semanticScore. Unrelated text scores up to 0.65.")
     ] = 0.7,
     role: Roles = None,
     tags: Texts = None,
@@ -118,7 +119,7 @@ def conversation_get_context(
     deduplicate_clusters: bool = True,
 ) -> str:
     """Recall the earlier messages that bear on a query, ranked by meaning, recency and links,
-    within a token budget. If none comes back, lower relevanceThreshold to 0.6."""
+    within a token budget. A question comes with its linked answer."""
     among = _among(conversation_id, session_id, role, time_range)
     context = recall.context_for(
         caller,
@@ -182,7 +183,7 @@ def conversation_save_artifact(
     language: Text = "",
     description: Text = "",
 ) -> str:
-    """Keep code or a document with a conversation. Keys and passwords are masked."""
+    """Keep code or a document with a conversation. What looks like a key or password is masked."""
     about = {"language": language, "description": description}
     return _envelope(
         data=conversations.artifact_save(

@@ -53,7 +53,7 @@ def capture_session_note(
     notes_directory: Directory = "",
 ) -> str:
     """Record a coding session. The note is never edited, and changes to the project's notes are
-    proposed from it for the user to review. Keys and passwords are masked."""
+    proposed from it for the user to review. What looks like a key or password is masked."""
     directory = working_directory or (os.getcwd() if caller.local else "")
     capture = Capture(summary, timezone.now(), project_name, topic, directory, tags or [])
     capture.commands, capture.changes = commands or [], file_changes or []

@@ -26,5 +26,5 @@ class ExactTool(CamelTool):
 
 
 def as_json(reply: dict[str, Any]) -> str:
-    """Half a surrogate pair, which an import can hold, cannot be sent."""
-    return json.dumps(reply, ensure_ascii=False).encode(errors="replace").decode()
+    """Half a surrogate pair can only be sent as an escape."""
+    return json.dumps(reply, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -114,6 +114,16 @@ def test_context_weighs_recency_and_links_and_keeps_to_its_budget(remote, model)
     assert len(order(deduplicateClusters=False)[0]) == 6
 
 
+def test_a_question_in_other_words_recalls_the_answer_too(remote, model):
+    agent = remote("conversations")
+    save = saver(agent)
+    asked = save("Which database should we use for the orders service?")
+    answer = save("Take the second one.", role="assistant", linkToPrevious=asked)
+    save(BREAD)
+    found = recalled(agent, "what data store did we pick?")["messages"]
+    assert {each["id"] for each in found} == {asked, answer}
+
+
 def test_without_a_model_keywords_still_work_and_the_reply_says_so(remote, settings):
     settings.EMBEDDING_MODEL = "none"
     agent = remote("conversations")

@@ -4,10 +4,10 @@ import base64
 import json
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from uuid import NAMESPACE_OID, uuid5
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from areas.access import Caller
 from areas.errors import Invalid
@@ -16,6 +16,7 @@ from brain.journal.importers import Report, json_read
 from brain.journal.models import Entry, Thread
 
 LOOSE = "imported-artifacts"  # for those that Brainy stored without their conversation
+_Texts = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [str(v)])]
 
 
 class _Known(BaseModel):
@@ -28,8 +29,8 @@ class _Message(_Known):
     role: str = ""
     conversation: str = Field("", alias="conversationId")
     timestamp: float
-    tags: list[str] = []
-    artifacts: list[str] = []
+    tags: _Texts = Field(default_factory=list)
+    artifacts: _Texts = Field(default_factory=list)
 
 
 class _Noun(_Known):

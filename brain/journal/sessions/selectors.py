@@ -15,6 +15,7 @@ from areas.text import as_uuid
 from brain.journal.entries import entries_of, folded
 from brain.journal.models import Entry
 from brain.journal.sessions import folders
+from brain.journal.sessions.markdown import slug
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def notes_search(caller: Caller, asked: Asked, directory: str = "") -> list[Hit]
     for note in notes.order_by("-created_at", "-number"):
         shared = [tag for tag in note.tags if tag.casefold() in wanted]
         similarity = _similarity(base, note) if base else None
-        ours = asked.project.strip().casefold() in ("", note.data["project"].casefold())
+        project = note.data["project"]
+        ours = asked.project.strip().casefold() in ("", project.casefold(), slug(project))
         if ours and (shared or not wanted) and note != base and similarity != 0:
             score = _points(note, query) + 2 * len(shared) + 20 * (similarity or 0)
             hits.append(Hit(note, shared, similarity, score))
@@ -118,7 +120,7 @@ def _base(caller: Caller, given: str, directory: str) -> Entry:
     if note := notes_in(caller, "").filter(which).order_by("created_at").last():
         return note
     raise NotFound(
-        f"similarTo: your journal has no note at “{given}”. Give a path from search_notes. "
+        f"similarTo: your journal has no note at “{given[:300]}”. Give a path from search_notes. "
         "Older files come in with `brain import session-notes`."
     )
 
