@@ -63,8 +63,8 @@ class Caller:
     def require_owner(self) -> None:
         """For what reaches beyond the areas: the machine's disk, and other servers."""
         self.require(Scope.REVIEW)
-        if not self.user.is_superuser:
-            raise Forbidden("Only the owner can do this.")
+        if not self.unlimited:
+            raise Forbidden("Only the owner can do this, with access to all areas.")
 
     def limited_to(self, area: Area, scope: Scope) -> "Caller":
         """For an extractor, whose work the area's other members see."""

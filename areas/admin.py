@@ -1,16 +1,20 @@
 from typing import Any
 
+import oauth2_provider.admin  # noqa: F401
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from oauth2_provider.models import AccessToken, Application, Grant, IDToken, RefreshToken
 
-from areas.models import Area, Config, Membership, Section, Shape, Token, User
+from areas.models import Area, Attempt, Config, Membership, Section, Shape, Token, User
 
 admin.site.site_header = admin.site.site_title = "Second brain admin"
 admin.site.unregister(Group)  # access comes from memberships
+# Consent is managed through our own tokens.
+admin.site.unregister([Application, AccessToken, Grant, IDToken, RefreshToken])
 
 
 class OwnersOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -98,3 +102,9 @@ class SectionAdmin(ReadOnly):
 class ConfigAdmin(ReadOnly):
     list_filter = ("loaded_at",)
     search_fields = ("text",)
+
+
+@admin.register(Attempt)
+class AttemptAdmin(ReadOnly):
+    list_filter = ("at",)
+    search_fields = ("key",)

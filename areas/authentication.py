@@ -6,6 +6,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions
 from rest_framework.request import Request
 
+from areas import throttling
 from areas.access import Caller, caller_for_user
 from areas.models import User
 from areas.tokens import token_authenticate
@@ -16,9 +17,12 @@ class BearerAuthentication(authentication.BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if caller := token_authenticate(secret.strip()):
+        if caller := token_authenticate(secret.strip(), request.build_absolute_uri(request.path)):
+            assert caller.token
+            throttling.token_use_count(caller.token.id)
             return caller.user, caller
-        raise exceptions.AuthenticationFailed("This token is unknown or was revoked.")
+        throttling.wrong_token_count(request)
+        raise exceptions.AuthenticationFailed("This token is unknown, has expired or was revoked.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -1,28 +1,27 @@
-"""The base of the `brain` commands."""
+"""The base of the commands that work with notes and sources."""
 
-from argparse import SUPPRESS
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError
 
 from areas.access import COMMAND_LINE, Caller, caller_for_owner
-from areas.errors import BrainError
+from areas.errors import explained
+from areas.text import one_line
+from brain.runtime.commands import PlainCommand
 
 
-class OwnerCommand(BaseCommand):
+class OwnerCommand(PlainCommand):
     """Acts as the owner, and turns a refusal into a one-line error."""
-
-    requires_system_checks = ()
 
     @property
     def caller(self) -> Caller:
         return caller_for_owner(COMMAND_LINE)
 
-    def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
-        parser.add_argument(*args, **{**kwargs, "help": SUPPRESS})
-
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             return super().execute(*args, **options)
-        except BrainError as error:
-            raise CommandError(str(error)) from error
+        except Exception as error:
+            if refusal := explained(error):
+                cause = "" if refusal is error else f" ({one_line(str(error))})"
+                raise CommandError(f"{refusal}{cause}") from error
+            raise

@@ -141,6 +141,7 @@ class Token(PublicModel):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=80)
     digest = models.CharField(unique=True, editable=False)
+    client = models.CharField(blank=True, help_text="The OAuth client that it was given to.")
     scope = models.CharField(choices=Scope)
     # Not implied by an empty list: a token whose last area is removed must not gain the others.
     all_areas = models.BooleanField()
@@ -154,3 +155,13 @@ class Token(PublicModel):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Attempt(models.Model):
+    """A sign-in or a token that failed, counted against an address or a name."""
+
+    key = models.CharField(db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Attempt at {self.at}"

@@ -1,5 +1,6 @@
 """What every REST route shares: input, errors and the form of a list."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -10,13 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from areas.errors import BrainError
+from areas.errors import explained
 from areas.text import clean
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, BrainError):
-        return Response({"detail": clean(str(error)), **error.details}, status=error.status)
+    if refusal := explained(error):
+        if refusal is not error:
+            logging.getLogger(__name__).error("%s: %s", type(error).__name__, error)
+        wait = refusal.details.get("retry_after")
+        body = {"detail": clean(str(refusal)), **refusal.details}
+        return Response(body, status=refusal.status, headers=wait and {"Retry-After": str(wait)})
     return views.exception_handler(error, context)
 
 

@@ -8,6 +8,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from oauth2_provider.models import AccessToken, Application, Grant, RefreshToken, clear_expired
 
 from areas.access import Caller, caller_for_token
 from areas.errors import Invalid, NotFound
@@ -31,6 +32,30 @@ def token_create(caller: Caller, name: str, scope: str, areas: Sequence[str] = (
     return secret
 
 
+@transaction.atomic
+def consent_give(caller: Caller, client: str, name: str, scope: str, areas: Sequence[str]) -> None:
+    """It replaces what this person allowed that client before."""
+    if not areas:
+        raise Invalid("Go back and choose at least one area.")
+    _revoke(caller, caller.user.tokens.filter(client=client))
+    unused = token_create(caller, name, scope, areas)
+    Token.objects.filter(digest=_digest(unused)).update(client=client)
+
+
+def _revoke(caller: Caller, tokens: QuerySet[Token]) -> int:
+    clients = list(tokens.values_list("client", flat=True))
+    for model in (Grant, RefreshToken, AccessToken):
+        model.objects.filter(user=caller.user, application__client_id__in=clients).delete()
+    return tokens.update(revoked_at=timezone.now())
+
+
+def clients_tidy() -> None:
+    """Drop expired OAuth tokens, and clients that registered but were never allowed in."""
+    clear_expired()
+    old = Application.objects.filter(created__lt=timezone.now() - timedelta(days=7))
+    old.exclude(client_id__in=Token.objects.values("client")).delete()
+
+
 def token_list(caller: Caller) -> QuerySet[Token]:
     return caller.user.tokens.filter(revoked_at=None).prefetch_related("areas")
 
@@ -38,19 +63,32 @@ def token_list(caller: Caller) -> QuerySet[Token]:
 def token_revoke(caller: Caller, token_id: object) -> None:
     caller.require(Scope.REVIEW)
     found = token_list(caller).filter(id__in=filter(None, [as_uuid(token_id)]))
-    if not found.update(revoked_at=timezone.now()):
+    if not _revoke(caller, found):
         raise NotFound(f"There is no token with the id “{token_id}”.")
 
 
-def token_authenticate(secret: str) -> Caller | None:
+def token_authenticate(secret: str, url: str = "") -> Caller | None:
+    """One of our own tokens, or an OAuth access token that is meant for that address."""
     usable = Token.objects.filter(digest=_digest(secret)).select_related("user").order_by()
-    token = next(iter(usable), None)
+    token = next(iter(usable), None) if secret.startswith("brain_") else _consent(secret, url)
     if token is None or token.revoked_at or not token.user.is_active:
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1):
         Token.objects.filter(id=token.id).update(last_used_at=now)
     return caller_for_token(token)
+
+
+def _consent(secret: str, url: str) -> Token | None:
+    found = AccessToken.objects.filter(token_checksum=_digest(secret)).select_related("application")
+    access = found.exclude(user=None).first()
+    if not (access and access.is_valid(["read"]) and access.allows_audience(url)):
+        return None
+    given = Token.objects.filter(user=access.user_id, client=access.application.client_id)
+    token = given.filter(revoked_at=None).select_related("user").first()
+    if token and not access.allow_scopes(["propose"]):  # a refresh may ask for less
+        token.scope = Scope.READ
+    return token
 
 
 def _digest(secret: str) -> str:

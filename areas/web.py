@@ -1,8 +1,10 @@
 """What every page shares: a `Caller` on the request, and refusals shown as pages."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
+from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import (
@@ -14,12 +16,13 @@ from django.http import (
 )
 from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.defaults import page_not_found
 
 from areas.access import Caller, caller_for_user
-from areas.errors import BrainError
+from areas.errors import BrainError, explained
 from areas.models import User
 
 
@@ -58,6 +61,19 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
             {"detail": "There is no such route, or an id in it is no UUID."}, status=404
         )
     return page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    refusal = explained(sys.exception())
+    status = refusal.status if refusal else 500
+    if request.path.startswith("/api/"):
+        said = str(refusal or "Something broke. The brain's log has the cause.")
+        return JsonResponse({"detail": said}, status=status)
+    return HttpResponse(render_to_string("500.html", {"refusal": refusal}), status=status)
+
+
+def own_url(request: HttpRequest) -> str:
+    return str(settings.BRAIN_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
 def back_or(request: HttpRequest, otherwise: str) -> HttpResponse:

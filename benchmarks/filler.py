@@ -17,7 +17,7 @@ from brain.search.terms import terms_of
 from sources.language import language_of
 from sources.models import Source, State
 
-WORDS, PER_SOURCE = 55, 10
+WORDS = 55
 
 
 class Writer:
@@ -42,7 +42,7 @@ class Writer:
         return " ".join(words), language
 
 
-def fill_to(total: int, writer: Writer) -> None:
+def fill_to(total: int, writer: Writer, per_source: int = 10) -> None:
     """Each vector is a blend of three real ones and noise, so they lie among the real ones."""
     caller, [space] = caller_for_owner("benchmark"), spaces.spaces_live()
     own = space.embeddings.exclude(digest=None).values_list("vector", flat=True)
@@ -57,14 +57,14 @@ def fill_to(total: int, writer: Writer) -> None:
                     standalone=True,
                     kind="text",
                     title="Filler",
-                    state=State.DONE,
+                    state=State.STORED,
                     read_at=timezone.now(),
                     added_by=caller.user,
                 )
-                for _ in range(-(-missing // PER_SOURCE))
+                for _ in range(-(-missing // per_source))
             )
             chunks = Chunk.objects.bulk_create(
-                _chunk(sources[n // PER_SOURCE], *writer.text()) for n in range(missing)
+                _chunk(sources[n // per_source], *writer.text()) for n in range(missing)
             )
             blends = real[numbers.integers(len(real), size=(missing, 3))].sum(axis=1)
             blends += numbers.normal(size=blends.shape) * 1.5 / np.sqrt(real.shape[1])

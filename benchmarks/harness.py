@@ -1,7 +1,6 @@
 """A real `brain up` on a scratch home, for the scripts beside this file."""
 
 import os
-import signal
 import socket
 import statistics
 import subprocess
@@ -15,29 +14,47 @@ import httpx
 BRAIN = Path(__file__).resolve().parents[1] / "bin" / "brain"
 
 
-def environment(home: str) -> dict[str, str]:
+def environment(home: str, **settings: str) -> dict[str, str]:
     """Never the user's own database, and never the Claude API."""
     inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
     extractor = "rules" if os.environ.get("BENCHMARK_EXTRACTOR") == "rules" else "none"
-    return {**inherited, "BRAIN_HOME": home, "BRAIN_EXTRACTOR": extractor, "BRAIN_URL": ""}
+    ours = {"BRAIN_HOME": home, "BRAIN_EXTRACTOR": extractor, "BRAIN_URL": ""}
+    return inherited | ours | {"BRAIN_BACKUP_DIR": ""} | settings
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def client_at(port: int) -> httpx.Client:
+    return httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
+
+
+@contextmanager
+def started(
+    home: str, port: int, *options: str, **settings: str
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Yields as soon as the first page has been served, or at once if it serves none."""
+    command, env = [str(BRAIN), "up", "--port", str(port), *options], environment(home, **settings)
+    with (
+        client_at(port) as client,
+        subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as up,
+    ):
+        try:
+            while (not options or "web" in options) and not _serving(client):
+                if up.poll() is not None:
+                    raise SystemExit("brain up failed")
+                time.sleep(0.05)
+            yield up
+        finally:
+            up.terminate()
 
 
 @contextmanager
 def running(home: str) -> Iterator[httpx.Client]:
-    """Yields a client as soon as the first page has been served."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
-    command = [str(BRAIN), "up", "--port", str(port)]
-    with client, subprocess.Popen(command, env=environment(home), stdout=subprocess.DEVNULL) as up:
-        try:
-            while not _serving(client):
-                if up.poll() is not None:
-                    raise SystemExit("brain up failed")
-                time.sleep(0.05)
-            yield client
-        finally:
-            up.send_signal(signal.SIGINT)
+    with started(home, port := free_port()), client_at(port) as client:
+        yield client
 
 
 def _serving(client: httpx.Client) -> bool:
@@ -46,9 +63,9 @@ def _serving(client: httpx.Client) -> bool:
     return False
 
 
-def token(home: str, scope: str) -> str:
+def token(home: str, scope: str, **settings: str) -> str:
     command = [str(BRAIN), "token", "create", "benchmark", "--scope", scope]
-    return subprocess.check_output(command, env=environment(home), text=True).strip()
+    return subprocess.check_output(command, env=environment(home, **settings), text=True).strip()
 
 
 def sign_in(client: httpx.Client, home: str) -> None:
@@ -82,3 +99,12 @@ def settle(client: httpx.Client) -> None:
 def spread(times: list[float]) -> str:
     ordered = sorted(times)
     return f"median {statistics.median(times):.1f} ms, p95 {ordered[int(len(times) * 0.95)]:.1f} ms"
+
+
+def doctor(home: str, **settings: str) -> list[str]:
+    """Its report if it finds a problem."""
+    env = environment(home, **settings)
+    done = subprocess.run(
+        [str(BRAIN), "doctor"], env=env, capture_output=True, text=True, check=False
+    )
+    return [done.stdout + done.stderr] * bool(done.returncode)

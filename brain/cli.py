@@ -1,6 +1,7 @@
 """The `brain` command. Most of it is Django management commands, reached by name."""
 
 import argparse
+import errno
 import io
 import os
 import signal
@@ -20,7 +21,12 @@ COMMANDS = {
     "token": "create, list or revoke tokens for agents and programs",
     "mcp": "serve MCP over stdio",
     "conversation": "search, export and import conversations; set up Claude Code",
-    "import": "take in what another server stored",
+    "import": "take in a Markdown vault, or what another server stored",
+    "export": "write everything to a folder that Obsidian opens",
+    "backup": "write everything to one file",
+    "restore": "bring back a backup",
+    "purge": "remove a source that was added by mistake",
+    "doctor": "check the brain, and say how to mend it",
     "areas": "load areas.toml and list the areas",
     "password": "print a one-time link to set the owner's password",
 }
@@ -71,11 +77,15 @@ def _up(arguments: list[str]) -> None:
     parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
     parser.add_argument("--demo", action="store_true", help="add a few invented sources")
+    from brain.runtime.up import PARTS, up
+
+    parser.add_argument(
+        "--only", action="append", choices=PARTS, help="repeatable; for several machines"
+    )
     options = parser.parse_args(arguments)
-    from brain.runtime.up import up
 
     try:
-        up(host=options.host, port=options.port, demo=options.demo)
+        up(host=options.host, port=options.port, demo=options.demo, only=options.only or [])
     except KeyboardInterrupt:
         print("\nStopped.")
 
@@ -102,7 +112,8 @@ def _command(name: str, arguments: list[str]) -> None:
     command._called_from_command_line = True  # type: ignore[attr-defined]
     options = vars(command.create_parser("brain", name).parse_args(arguments))
     with database.running():
-        database.prepare(strict=name == "areas")
+        if getattr(command, "prepared", True):
+            database.prepare(strict=name == "areas")
         command.execute(**options)
 
 
@@ -111,6 +122,7 @@ def _orderly() -> Iterator[None]:
     """Expected failures end in one line, and a signal still runs the clean-up."""
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError
+    from django.db import OperationalError
 
     if sys.platform == "win32":
         sys.exit("On Windows, run the brain in WSL or with Docker Compose.")
@@ -125,5 +137,11 @@ def _orderly() -> Iterator[None]:
         yield
     except (StartError, CommandError, ImproperlyConfigured) as error:
         sys.exit(f"brain: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit("brain: The disk is full. Free some space and try again.")
+    except OperationalError as error:
+        sys.exit(f"brain: The database failed: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

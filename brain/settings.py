@@ -104,7 +104,7 @@ DATABASES = {
             "connect_timeout": 10,
             **_database.get("OPTIONS", {}),
             # A running job uses a second connection to renew its claim.
-            "pool": {"min_size": 1, "max_size": 2 * WORKER_THREADS + 2},
+            "pool": {"min_size": 1, "max_size": 2 * WORKER_THREADS + 2, "timeout": 15},
         },
     }
 }
@@ -120,18 +120,41 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_QUEUES: dict[str, Any] = {
     q: {} for q in ("celery", "read", "embed", "reindex", "journal", "extract", "check")
 }
+CELERY_TASK_ROUTES = {"brain.search.tasks.catch_up": {"queue": "embed"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
     "mail": {"task": "sources.tasks.poll_mailboxes", "schedule": 5, "options": {"expires": 5}},
     "folders": {"task": "sources.tasks.scan_folders", "schedule": 5, "options": {"expires": 5}},
     "journal": {"task": "brain.journal.tasks.index", "schedule": 5, "options": {"expires": 5}},
     "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
+    "backup": {"task": "brain.runtime.tasks.back_up", "schedule": 60, "options": {"expires": 60}},
+    "tidy": {"task": "sources.tasks.tidy", "schedule": 600, "options": {"expires": 600}},
+}
+
+BACKUP_DIR = HOME.path / Path(_text("BRAIN_BACKUP_DIR", "backups")).expanduser()
+if not (_kept := _text("BRAIN_BACKUPS", "7")).isdecimal():
+    raise ImproperlyConfigured("BRAIN_BACKUPS must be how many daily backups to keep, or 0.")
+BACKUPS_KEPT = int(_kept)
+# What `brain doctor` runs. Each yields what it finds wrong.
+HEALTH_CHECKS = {
+    "Services": "brain.runtime.health.services",
+    "Backups": "brain.runtime.health.backups",
+    "Jobs": "sources.health.jobs",
+    "Originals": "sources.health.originals",
+    "Mail and folders": "sources.health.imports",
+    "Notes and citations": "brain.notes.health.notes",
+    "Search models": "brain.search.health.models",
+    "Search index": "brain.search.health.index",
+    "Review": "proposals.health.review",
+    "Claude": "proposals.health.claude",
 }
 
 # Web
 
-SECRET_KEY = _text("BRAIN_SECRET_KEY") or secret_key(HOME)
+SHARED_KEY = _text("BRAIN_SECRET_KEY")
+SECRET_KEY = SHARED_KEY or secret_key(HOME)
 BRAIN_URL = _text("BRAIN_URL").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if BRAIN_URL:
@@ -141,7 +164,15 @@ if BRAIN_URL:
 CSRF_TRUSTED_ORIGINS = [BRAIN_URL] if BRAIN_URL else []
 # Cookies ignore ports, so the stock names would clash with other apps on this machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "brain_session", "brain_csrf"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BRAIN_URL.startswith("https://")
+_TLS = BRAIN_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _TLS
+SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = urlsplit(BRAIN_URL).netloc or None, ["^healthz$"]
+SECURE_HSTS_SECONDS = 31_536_000 * _TLS
+# HSTS for subdomains, and preloading, would bind the owner's other sites. And OAuth
+# registration takes a plain http address only if it is on the client's own machine.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021", "oauth2_provider.W008"]
+TRUSTED_PROXY = _text("BRAIN_TRUSTED_PROXY", "127.0.0.1" * _TLS)
+TOKEN_RATE = int(_number("BRAIN_TOKEN_RATE", "600")) if _text("BRAIN_TOKEN_RATE") else 0
 DATA_UPLOAD_MAX_MEMORY_SIZE = 80_000_000  # the largest source, as base64
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 
@@ -154,6 +185,8 @@ INSTALLED_APPS = [
     "brain.journal",
     "proposals",
     "mcp_tools",
+    "brain.transfer",
+    "brain.runtime",
     "brain.demo",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -163,6 +196,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "oauth2_provider",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -177,6 +211,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "areas.web.CallerMiddleware",
 ]
@@ -219,6 +254,27 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "login"
 
+_BEST_PRACTICE = (
+    *("IMPLICIT_GRANT", "PASSWORD_GRANT", "PKCE_METHOD", "PKCE_REQUIRED", "TOKEN_STORAGE"),
+    *("ACCESS_TOKEN_TRANSPORT", "AUTHZ_RESPONSE_ISS", "REFRESH_TOKEN", "REDIRECT_URI_MATCHING"),
+)
+OAUTH2_PROVIDER = {
+    **{f"COMPLIANT_BCP_RFC9700_{name}": True for name in _BEST_PRACTICE},
+    "SCOPES": {"read": "Read and search", "propose": "Add sources and propose changes"},
+    "ACCESS_TOKEN_EXPIRE_SECONDS": 3600,
+    "REFRESH_TOKEN_EXPIRE_SECONDS": 90 * 86_400,
+    "REFRESH_TOKEN_REUSE_PROTECTION": True,
+    "ALLOW_LOCALHOST_LOOPBACK": True,
+    "DCR_ENABLED": True,
+    "DCR_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.dcr.AllowAllDCRPermission"],
+    "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code", "refresh_token"],
+    "OAUTH2_TOKEN_ENDPOINT_AUTH_METHODS_SUPPORTED": [
+        "none",
+        "client_secret_post",
+        "client_secret_basic",
+    ],
+}
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "areas.authentication.BearerAuthentication",
@@ -245,10 +301,18 @@ SPECTACULAR_SETTINGS = {
 
 # The stdio server speaks on stdout, so all logging goes to stderr.
 DJANGO_MCP_GET_SERVER_INSTRUCTIONS_TOOL = False
+LOG_FORMAT = _text("BRAIN_LOG_FORMAT", "text").lower()
+if LOG_FORMAT not in ("text", "json"):
+    raise ImproperlyConfigured("BRAIN_LOG_FORMAT must be text or json.")
+_formatter = {
+    "()": "brain.runtime.logs.Formatter",
+    "structured": LOG_FORMAT == "json",
+    "secrets": [SECRET_KEY, ANTHROPIC_API_KEY, EMBEDDING_KEY, _database.get("PASSWORD") or ""],
+}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": _formatter},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -11,7 +11,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
-handler404 = "areas.web.not_found"
+handler404, handler500 = "areas.web.not_found", "areas.web.server_error"
 urlpatterns = [
     path("healthz", healthz),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
@@ -19,6 +19,7 @@ urlpatterns = [
     path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True)),
     path("admin/", admin.site.urls),
     path("", include("areas.urls")),
+    path("", include("areas.oauth.urls")),
     path("", include("sources.urls")),
     path("", include("brain.notes.urls")),
     path("", include("brain.ledger.urls")),

@@ -13,7 +13,7 @@ from mcp_server.djangomcp import DjangoMCP, django_request_ctx
 
 from areas.access import STDIO, Caller, caller_for_owner
 from areas.authentication import caller_of
-from areas.errors import BrainError, Invalid
+from areas.errors import BrainError, Invalid, explained
 from areas.models import Scope
 from proposals.toolkit import Tool
 
@@ -25,7 +25,7 @@ class UnknownTool(Invalid):
 
 
 class Broken(BrainError):
-    pass
+    status = 500
 
 
 @dataclass(frozen=True)
@@ -93,12 +93,11 @@ class BrainServer(DjangoMCP):  # type: ignore[misc]
             caller = _stdio_caller() if request is None else caller_of(request)
             caller.require(self.entries[name].scope)
             return self.entries[name].tool(caller, arguments)
-        except BrainError as error:
-            raise ToolError(self.failure(error)) from None
-        except Exception:
-            logger.exception("%s broke", name)
+        except Exception as error:
+            if not isinstance(error, BrainError):
+                logger.exception("%s broke", name)
             broken = Broken(f"{name} failed inside the brain; its log has the cause.")
-            raise ToolError(self.failure(broken)) from None
+            raise ToolError(self.failure(explained(error) or broken)) from None
         finally:
             if request is None:  # over HTTP, Django does this when the request ends
                 close_old_connections()

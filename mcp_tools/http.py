@@ -1,6 +1,7 @@
 """MCP over Streamable HTTP."""
 
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.http import JsonResponse
@@ -14,6 +15,7 @@ from rest_framework.request import Request
 
 from areas.authentication import BearerAuthentication, caller_of
 from areas.models import Scope
+from areas.web import own_url
 
 
 class McpView(MCPServerStreamableHttpView):  # type: ignore[misc]
@@ -39,6 +41,11 @@ class McpView(MCPServerStreamableHttpView):  # type: ignore[misc]
             return super().post(request)
         result = self.mcp_server.answer(request, call.name, call.arguments or {})
         return JsonResponse({"jsonrpc": "2.0", "id": message.id, "result": result})
+
+    def get_authenticate_header(self, request: Request) -> str:
+        """Where a client without a token learns how to get one."""
+        where = f"{own_url(request)}/.well-known/oauth-protected-resource{quote(request.path)}"
+        return f'Bearer resource_metadata="{where}"'
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # MCP checks Accept itself

@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST
 from areas.errors import Invalid
 from areas.models import Scope
 from areas.tokens import token_create, token_list, token_revoke
-from areas.web import PageRequest
+from areas.web import PageRequest, own_url
 from mcp_tools.toolsets import TOOLSETS
 
 
@@ -35,7 +35,7 @@ def mcp(request: HttpRequest, toolset: str = "brain") -> HttpResponse:
 
 @never_cache
 def connect(request: PageRequest) -> HttpResponse:
-    url = (settings.BRAIN_URL or request.build_absolute_uri("/").rstrip("/")) + reverse("mcp")
+    url = own_url(request) + reverse("mcp")
     context: dict[str, object] = {"url": url, "stdio": _stdio_config()}
     form, status = request.POST, 200
     if request.method == "POST":

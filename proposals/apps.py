@@ -7,10 +7,12 @@ class ProposalsConfig(AppConfig):
     def ready(self) -> None:
         from brain.notes import moving
         from proposals import autonomy, extraction, following, opinions, services
-        from sources import jobs, pipeline, refiling
+        from proposals.purging import proposals_purge
+        from sources import jobs, pipeline, purging, refiling
 
         jobs.STAGES[jobs.EXTRACT] = jobs.Stage(extraction.extract_job, pipeline.report_to_source)
         jobs.STAGES[opinions.CHECK] = jobs.Stage(opinions.check_job)
         services.after_proposal += [opinions.check_ask, autonomy.policy_apply]
         moving.after_move.append(following.note_moved)
         refiling.after_refiling.append(following.source_refiled)
+        purging.with_purge.append(proposals_purge)

@@ -31,7 +31,7 @@ def unextracted(caller: Caller, area: str = "") -> QuerySet[Source]:
     return (
         source_list(caller, area)
         .filter(area__in=caller.editable, standalone=True, status=Status.ACTIVE)
-        .exclude(state=State.STORED)
+        .exclude(state__in=(State.STORED, State.PURGED))
         .exclude(Exists(Attachment.objects.filter(parent=OuterRef("id"), separate=True)))
         .exclude(mail__copy_of__isnull=False)
         .exclude(Exists(model_proposals().filter(source=OuterRef("id"))))
@@ -86,6 +86,8 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
     bundle = Bundle(source)
     with transaction.atomic():
         area_lock(source.area)
+        if Source.objects.get(id=source.id).purged:
+            raise Conflict("This source was purged. Call brain_inbox for the next.")
         if repeated := source.proposals.filter(digest=extracted.digest, source__redo=None).first():
             return repeated, ""
         claim = Claim.objects.filter(source=source).first()

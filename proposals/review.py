@@ -26,6 +26,7 @@ from proposals.preview import seen_digest
 from proposals.selectors import creations_of, dependents_of, needing_note
 from proposals.services import source_settle
 from sources.models import Source
+from sources.purging import MARKER
 
 PENDING, ACCEPTED, REJECTED = (
     OperationStatus.PENDING,
@@ -174,7 +175,7 @@ def _locked(caller: Caller, operation: Operation) -> Operation:
 
 def _require_pending(operation: Operation) -> None:
     if operation.status == OperationStatus.SUPERSEDED:
-        raise Conflict("This source was extracted again since, which replaced this change.")
+        raise Conflict("This change has lapsed: its source was extracted again, or purged.")
     if not operation.pending:
         raise Conflict(f"This change was already {operation.status}. Undo that first.")
 
@@ -305,7 +306,9 @@ def _reopen(caller: Caller, operation: Operation, reason: str = "") -> None:
         revision_undo(caller, operation.revision)
     operation.revision, operation.declined = None, {}
     guidance.unlearn(operation)
-    _record(caller, operation, PENDING, Verdict.UNDONE, reason)
+    # Without its evidence it cannot be proposed again.
+    status = OperationStatus.SUPERSEDED if operation.rationale == MARKER else PENDING
+    _record(caller, operation, status, Verdict.UNDONE, reason)
 
 
 def _record(

@@ -12,6 +12,7 @@ from django.utils import timezone
 from areas.errors import Invalid
 from areas.models import Scope, Token
 from areas.web import PageRequest
+from brain.runtime.backups import backup_state
 from brain.search.status import search_state
 from proposals import autonomy
 from proposals.agreement import agreement
@@ -41,6 +42,7 @@ def overview(request: PageRequest) -> HttpResponse:
         "month": month.aggregate(
             cost=Sum("cost", default=0), sources=Count("run__source", distinct=True)
         ),
+        "backups": backup_state() if owner else None,
         "mailboxes": Mailbox.objects.all() if owner else [],
         "folders": WatchedFolder.objects.all() if owner else [],
         "policies": {each.area_id for each in Policy.objects.exclude(kinds=[])},

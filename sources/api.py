@@ -17,6 +17,7 @@ from sources import broker
 from sources.intake import Taken, batch_for, file_add
 from sources.models import Batch, Source, State
 from sources.pipeline import source_unlock
+from sources.purging import source_purge
 from sources.refiling import source_refile
 from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_add, source_retry
@@ -163,3 +164,18 @@ class SourceRetry(APIView):
         caller = caller_of(request)
         source_retry(caller, source_get(caller, id))
         return Response(_detail(source_get(caller, id)))
+
+
+class Remains(Schema):
+    notes = serializers.ListField(child=serializers.CharField())
+    sources = serializers.ListField(child=serializers.CharField())
+    backups = serializers.ListField(child=serializers.CharField())
+    elsewhere = serializers.ListField(child=serializers.CharField())
+
+
+class SourcePurge(APIView):
+    @extend_schema(request=None, responses=Remains)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Remove a source's words for good. Says what may still hold them. For the owner."""
+        caller = caller_of(request)
+        return Response(source_purge(caller, source_get(caller, id)).remains)

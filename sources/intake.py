@@ -1,6 +1,8 @@
 """Taking in files: one or many, from an upload, the command line or a watched folder."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any
 
 from django.db import transaction
@@ -89,3 +91,17 @@ def batch_decide(caller: Caller, batch: Batch, choice: str) -> None:
         for source in held.order_by("mail__sent_at", "date", "added_at"):
             source_set_state(source, State.EXTRACTING)
             job_add(EXTRACT, batch.area, source, Job.Priority.BULK)
+
+
+def files_in(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """In order of name, without hidden files. What cannot be listed is yielded, to be reported."""
+    try:
+        children = sorted(path.iterdir())
+    except OSError:
+        if not above or not path.is_fifo():  # a pipe found in a folder would block for ever
+            yield path
+        return
+    if path.resolve() not in above:  # a link may lead back up
+        for child in children:
+            if not child.name.startswith("."):
+                yield from files_in(child, (*above, path.resolve()))

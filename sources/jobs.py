@@ -162,6 +162,12 @@ def sweep() -> None:
         broker.wake(kind)
 
 
+def finished_drop() -> None:
+    """Those of a source stay: they say how it came in. So do checks, which have runs."""
+    old = Job.objects.filter(created_at__lt=timezone.now() - timedelta(days=1))
+    old.filter(state=Job.State.DONE, source=None).exclude(kind="check").delete()
+
+
 def _due() -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.PENDING, run_after__lte=timezone.now())
 

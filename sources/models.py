@@ -17,6 +17,7 @@ class State(models.TextChoices):
     DONE = "done"
     FAILED = "failed"
     STORED = "stored", "Search only"
+    PURGED = "purged"
 
 
 class Batch(PublicModel):
@@ -85,6 +86,10 @@ class Source(PublicModel):
     @property
     def locked(self) -> bool:
         return self.state == State.FAILED and self.detail == LOCKED
+
+    @property
+    def purged(self) -> bool:
+        return self.state == State.PURGED
 
     @property
     def sender_name(self) -> str:

@@ -27,6 +27,8 @@ def source_refile(caller: Caller, source: Source, area: str) -> Source:
         caller.require(Scope.REVIEW, each)
         area_lock(each)
     source = Source.objects.select_related("area").get(id=source.id)
+    if source.purged:
+        raise Invalid("This source was purged, so there is nothing to refile.")
     if source.area == new:
         return source
     if source.area != old or source.jobs.filter(state=Job.State.RUNNING).exists():

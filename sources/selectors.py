@@ -47,7 +47,12 @@ def extracted_with(source: Source) -> Source:
 def extractable(source: Source) -> bool:
     """A mailbox or archive is not, as its members are. Nor is the second copy of a mail."""
     copy = Mail.objects.filter(source=source).exclude(copy_of=None)
-    return not (source.attachments.filter(separate=True).exists() or copy.exists())
+    return not (source.purged or source.attachments.filter(separate=True).exists() or copy.exists())
+
+
+def original_name(source: Source) -> str:
+    extension = {"pdf": "pdf", "email": "eml"}.get(source.kind, "txt")
+    return source.filename or f"source-{source.id}.{extension}"
 
 
 def thread_of(source: Source) -> list[Source]:

@@ -6,13 +6,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
 from areas.access import Caller
-from areas.errors import Invalid
+from areas.errors import DiskFull, Invalid
 from areas.models import Area, Scope, Status
 from areas.text import one_line
+from brain.runtime.home import RESERVE, free_space
 from sources.jobs import EXTRACT, READ, UNFINISHED, job_add, job_new
 from sources.models import Attachment, Batch, Job, Original, Source, State
 from sources.readers import mbox
@@ -37,6 +39,9 @@ def source_add(
 ) -> tuple[Source, bool]:
     """Store a file or a text and have it read. Returns the source, and whether it is new."""
     home = writable_area(caller, area)
+    # PostgreSQL stops altogether when its log finds no room, so the last of it is kept free.
+    if settings.EMBEDDED_POSTGRES and free_space(settings.HOME) < RESERVE + 3 * len(content):
+        raise DiskFull
     if isinstance(content, str):
         if not content.strip():
             raise Invalid("The text is empty.")
@@ -171,7 +176,8 @@ def source_set_state(
         )
         Source.objects.filter(id__in=shared).update(state=State.IN_REVIEW, detail="")
         followers = [each for each in followers if each not in shared]
-    Source.objects.filter(id__in=[source.id, *followers]).update(state=state, detail=detail)
+    living = Source.objects.exclude(state=State.PURGED)
+    living.filter(id__in=[source.id, *followers]).update(state=state, detail=detail)
     source.state, source.detail = state, detail
 
 

@@ -3,8 +3,10 @@ from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_init, worker_ready
+from django.core.management import call_command
 from django.db import connection
 
+from areas.tokens import clients_tidy
 from sources import broker, jobs
 
 
@@ -22,6 +24,16 @@ def sweep() -> None:
     try:
         broker.worker_seen()
         jobs.sweep()
+    finally:
+        connection.close()
+
+
+@shared_task
+def tidy() -> None:
+    try:
+        jobs.finished_drop()
+        call_command("clearsessions")
+        clients_tidy()
     finally:
         connection.close()
 

@@ -18,6 +18,8 @@ urlpatterns = [
         views.source_picture,
         name="source_picture",
     ),
+    path("sources/<uuid:source_id>/purge/", views.source_purge_one, name="source_purge"),
+    path("api/sources/<uuid:id>/purge/", api.SourcePurge.as_view()),
     path("api/sources/<uuid:id>/refile/", api.SourceRefile.as_view()),
     path("sources/automatic/", automatic.overview, name="automatic"),
     path("sources/automatic/folders/", automatic.watch, name="watch"),

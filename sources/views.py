@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from areas.errors import BrainError, Conflict, Invalid
+from areas.errors import BrainError, Conflict, Invalid, NotFound
 from areas.web import PageRequest, page_of
 from sources import broker
 from sources.intake import Taken, batch_for, file_add
@@ -19,8 +19,9 @@ from sources.models import Attachment, Batch, Mail, Source, State
 from sources.passages import highlighted
 from sources.pictures import page_picture, pages_marked
 from sources.pipeline import source_unlock
+from sources.purging import source_purge
 from sources.refiling import source_refile
-from sources.selectors import source_get, source_list, thread_of
+from sources.selectors import original_name, source_get, source_list, thread_of
 from sources.services import source_retry, source_set_status
 
 MOVING = (State.READING, State.EXTRACTING)
@@ -138,15 +139,22 @@ def source_refile_one(request: PageRequest, source_id: UUID) -> HttpResponse:
     return redirect(source)
 
 
+@require_POST
+def source_purge_one(request: PageRequest, source_id: UUID) -> HttpResponse:
+    purge = source_purge(request.caller, source_get(request.caller, source_id))
+    return render(request, "sources/purged.html", {"purge": purge})
+
+
 def original_response(source: Source) -> FileResponse:
     """Always a download: a source is never run as a page of this site."""
-    kinds = {"pdf": ("application/pdf", "pdf"), "email": ("message/rfc822", "eml")}
-    media_type, extension = kinds.get(source.kind, ("application/octet-stream", "txt"))
+    if source.purged:
+        raise NotFound("This source was purged, so it has no original.")
+    kinds = {"pdf": "application/pdf", "email": "message/rfc822"}
     return FileResponse(
         io.BytesIO(source.original.data),
         as_attachment=True,
-        filename=source.filename or f"source-{source.id}.{extension}",
-        content_type=media_type,
+        filename=original_name(source),
+        content_type=kinds.get(source.kind, "application/octet-stream"),
     )
 
 

@@ -36,6 +36,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(db_index=True)),
+                ("at", models.DateTimeField(auto_now_add=True, db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Config",
             fields=[
                 (
@@ -171,6 +184,10 @@ class Migration(migrations.Migration):
                 ("position", models.PositiveIntegerField()),
                 ("retired", models.BooleanField(default=False)),
                 (
+                    "fresh_days",
+                    models.PositiveIntegerField(default=0, help_text="0 if it never goes stale."),
+                ),
+                (
                     "area",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -198,7 +215,7 @@ class Migration(migrations.Migration):
                 ("budget", models.PositiveIntegerField(help_text="In characters.")),
                 (
                     "ledger",
-                    models.CharField(blank=True, help_text="“amounts” if money matters go here."),
+                    models.CharField(blank=True, help_text="Shows its “amounts” or its “dates”."),
                 ),
                 ("position", models.PositiveIntegerField()),
                 ("retired", models.BooleanField(default=False)),
@@ -226,6 +243,12 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=80)),
                 ("digest", models.CharField(editable=False, unique=True)),
+                (
+                    "client",
+                    models.CharField(
+                        blank=True, help_text="The OAuth client that it was given to."
+                    ),
+                ),
                 (
                     "scope",
                     models.CharField(

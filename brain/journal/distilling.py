@@ -9,6 +9,7 @@ from areas.text import one_line
 from brain.journal.masking import Masker
 from brain.journal.models import Entry, Thread
 from sources.models import Source
+from sources.purging import Purge
 from sources.services import source_add
 
 # A source from the journal is known by how its file name ends.
@@ -20,22 +21,42 @@ def thread_distil(caller: Caller, thread: Thread) -> tuple[Source, bool]:
     """A copy of the thread as it is now, which the area's other members can read too."""
     if thread.kind == Thread.Kind.SESSIONS:
         raise Invalid("Each session note is a source already.")
-    found = list(thread.entries.defer("folded", "exact").order_by("number"))
-    if not any(each.kind != Entry.Kind.ARTIFACT for each in found):
+    if not (last := thread.entries.exclude(kind=Entry.Kind.ARTIFACT).order_by("number").last()):
         raise Invalid("Nothing has been said in this thread yet.")
-    numbers = {each.key: each.number for each in found}
-    title = f"{thread.get_kind_display()} {one_line(thread.name)}"
-    parts = [f"# {title}", *(_part(each, numbers) for each in found)]
     source, created = source_add(
         caller,
         thread.area.name,
-        Masker()("\n\n".join(parts) + "\n"),
+        thread_text(thread),
         filename=f"{thread.kind}{DISTILLED}",
-        title=title,
-        date=timezone.localdate(found[-1].created_at),
+        title=_title(thread),
+        date=timezone.localdate(last.created_at),
     )
     thread.distilled.add(source)
     return source, created
+
+
+def thread_text(thread: Thread) -> str:
+    """As Markdown, masked."""
+    found = list(thread.entries.defer("folded", "exact").order_by("number"))
+    numbers = {each.key: each.number for each in found}
+    parts = [f"# {_title(thread)}", *(_part(each, numbers) for each in found)]
+    return str(Masker()("\n\n".join(parts) + "\n"))
+
+
+def journal_purge(purge: Purge) -> None:
+    """A session note is its source. A distilled thread is its author's to delete."""
+    notes = Entry.objects.filter(source__in=purge.ids)
+    paths = notes.values_list("data__path", flat=True)
+    purge.elsewhere += [f"The file {path}" for path in paths if path.startswith("/")]
+    threads = list(notes.values_list("thread", flat=True))
+    notes.delete()
+    Thread.objects.filter(id__in=threads, entries=None).delete()
+    for thread in Thread.objects.filter(distilled__in=purge.ids).distinct():
+        purge.elsewhere.append(f"The journal of {thread.author}, from which it was distilled")
+
+
+def _title(thread: Thread) -> str:
+    return f"{thread.get_kind_display()} {one_line(thread.name)}"
 
 
 def _part(entry: Entry, numbers: dict[str, int]) -> str:

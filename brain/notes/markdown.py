@@ -52,3 +52,12 @@ def as_html(text: str) -> SafeString:
 def escape(text: str) -> str:
     """Make outside text read as itself inside a line."""
     return re.sub(r"[\\`*<~]|(?<=\])\(|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)", r"\\\g<0>", text)
+
+
+def ticks_for(text: str, least: int) -> str:
+    """More backticks than the text has in a row."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def fenced(text: str, language: str) -> str:
+    return f"{ticks_for(text, 3)}{language}\n{text.rstrip()}\n{ticks_for(text, 3)}"

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from brain.runtime import postgres
+from brain.runtime import backups, postgres
 from brain.runtime.home import StartError
 
 SETUP_LOCK = 0x627261696E  # "brain"
@@ -36,16 +36,26 @@ def prepare(*, strict: bool) -> None:
     Unless `strict`, a faulty areas.toml is only a warning, so that agents keep working.
     """
     django.setup()
-    with _setup_lock():
+    with setup_lock():
         executor = MigrationExecutor(connection)
+        applied = executor.loader.applied_migrations
+        if set(applied) - set(executor.loader.disk_migrations):
+            raise StartError(
+                "This data was written by a newer release of the brain. Upgrade, or go back with "
+                f"`brain restore --force` and a before-upgrade file from {settings.BACKUP_DIR}."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if applied:
+                print(f"Backed up to {backups.backup_make('before-upgrade')}", file=sys.stderr)
             print("Preparing the database…", file=sys.stderr)
-            call_command("migrate", verbosity=0)
+            with transaction.atomic():  # so that an interrupted upgrade leaves no half of it
+                call_command("migrate", verbosity=0)
         call_command("prepare", strict=strict)
 
 
 @contextmanager
-def _setup_lock() -> Iterator[None]:
+def setup_lock() -> Iterator[None]:
+    """Held by whichever process changes the tables."""
     # A connection of its own: the pool would retry for half a minute and then hide the cause.
     try:
         direct = connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]

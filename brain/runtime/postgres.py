@@ -21,7 +21,12 @@ from brain.runtime.home import Home, StartError, locked, log_rotate, log_tail, s
 
 NAME = "brain"  # of the database and of its user
 # Statistics have to keep up with an import, or its queries are planned for empty tables.
-TUNING = ("-c", "jit=off", "-c", "autovacuum_naptime=5s", "-c", "shared_buffers=256MB")
+_OPTIONS = (
+    *("jit=off", "autovacuum_naptime=5s", "shared_buffers=256MB"),
+    # A failed statement would put its values in the log.
+    *("log_min_error_statement=panic", "log_error_verbosity=terse"),
+)
+TUNING = [part for option in _OPTIONS for part in ("-c", option)]
 START_SECONDS = 120  # crash recovery can take a while
 
 

@@ -75,15 +75,26 @@ class Supervisor:
 
     def end_leftovers(self) -> None:
         """End the children of an earlier supervisor that was killed."""
+        for process in filter(None, self._recorded().values()):
+            with suppress(psutil.Error):
+                _signal_group(process.pid, signal.SIGKILL)
+                deadline = time.monotonic() + GRACE_SECONDS
+                while _holds_on(process) and time.monotonic() < deadline:
+                    time.sleep(0.02)
+
+    def dead(self) -> list[str]:
+        """For another process to ask."""
+        return [name for name, process in self._recorded().items() if process is None]
+
+    def _recorded(self) -> dict[str, psutil.Process | None]:
+        found: dict[str, psutil.Process | None] = {}
         with suppress(FileNotFoundError, ValueError):
-            for pid, created in json.loads(self._record.read_text()):
+            for name, pid, created in json.loads(self._record.read_text()):
+                found[name] = None
                 with suppress(psutil.Error):
-                    process = psutil.Process(pid)
-                    if abs(process.create_time() - created) < 1:
-                        _signal_group(pid, signal.SIGKILL)
-                        deadline = time.monotonic() + GRACE_SECONDS
-                        while _holds_on(process) and time.monotonic() < deadline:
-                            time.sleep(0.02)
+                    if abs((process := psutil.Process(pid)).create_time() - created) < 1:
+                        found[name] = process
+        return found
 
     def _start(self, child: Child) -> None:
         log_rotate(self.log(child))
@@ -98,8 +109,10 @@ class Supervisor:
                 start_new_session=True,
             )
         child.started_at = time.monotonic()
-        pids = [each.process.pid for each in self.children if each.process]
-        self._record.write_text(json.dumps([[p, psutil.Process(p).create_time()] for p in pids]))
+        pids = {each.name: each.process.pid for each in self.children if each.process}
+        record = [[name, pid, psutil.Process(pid).create_time()] for name, pid in pids.items()]
+        with suppress(OSError):  # on a full disk
+            self._record.write_text(json.dumps(record))
 
 
 def _holds_on(process: psutil.Process) -> bool:

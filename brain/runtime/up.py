@@ -25,17 +25,29 @@ from brain.runtime.home import Home, StartError, log_tail, socket_folder_make
 from brain.runtime.supervisor import Child, Supervisor
 
 PYTHON = [sys.executable, "-P", "-m"]
+# What can run apart, and the queues that each takes.
+PARTS = {
+    "web": [],
+    "schedule": ["celery"],
+    "read": ["read"],
+    "embed": ["embed", "reindex", "journal"],
+    "extract": ["extract", "check"],
+}
 
 
-def up(*, host: str, port: int, demo: bool) -> None:
+def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
     home: Home = settings.HOME
+    parts = only or list(PARTS)
+    if only and (settings.EMBEDDED_POSTGRES or settings.EMBEDDED_VALKEY or not settings.SHARED_KEY):
+        raise StartError("--only needs DATABASE_URL, REDIS_URL and BRAIN_SECRET_KEY to be set.")
     local = "127.0.0.1" if host == "0.0.0.0" else host
     url = settings.BRAIN_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
     supervisor = Supervisor(home)
     with ExitStack() as stack:
         stack.enter_context(_only_one(home, url))
         supervisor.end_leftovers()
-        _check_port(host, port)
+        if "web" in parts:
+            _check_port(host, port)
         stack.enter_context(database.running())
         stack.callback(shutil.rmtree, home.valkey_socket.parent, ignore_errors=True)
         stack.callback(supervisor.stop)
@@ -43,20 +55,23 @@ def up(*, host: str, port: int, demo: bool) -> None:
         _start_broker(supervisor)
         # The web server loads while the database is prepared, and listens once it is.
         home.prepared.unlink(missing_ok=True)
-        web = supervisor.add("web", [*PYTHON, "brain.runtime.web", host, str(port)])
+        serving = [*PYTHON, "brain.runtime.web", host, str(port)]
+        web = supervisor.add("web", serving) if "web" in parts else None
         database.prepare(strict=True)
         home.prepared.touch()
         # Taken before the worker starts, or that would download the model first, unseen.
         model_lock = stack.enter_context(home.model_lock.open("a"))
         fcntl.flock(model_lock, fcntl.LOCK_SH)
-        supervisor.add("worker", _worker_command(home))
-        with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
-            import_string("sources.broker.worker_seen")()
+        if queues := [queue for part in parts for queue in PARTS[part]]:
+            supervisor.add("worker", _worker_command(home, queues))
+            with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
+                import_string("sources.broker.worker_seen")()
         if demo:
             call_command("demo")
-        _wait_for_web(supervisor, web, local, port)
-        print(f"\nYour brain is running at {url}", flush=True)
-        call_command("password", url=url, if_unset=True)
+        if web:
+            _wait_for_web(supervisor, web, local, port)
+            print(f"\nYour brain is running at {url}", flush=True)
+            call_command("password", url=url, if_unset=True)
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
         stack.enter_context(_fetching_model(model_lock))
         _watch(supervisor)
@@ -104,15 +119,16 @@ def _start_broker(supervisor: Supervisor) -> None:
     supervisor.add("valkey", [str(binaries.valkey_server()), *options])
 
 
-def _worker_command(home: Home) -> list[str]:
+def _worker_command(home: Home, queues: list[str]) -> list[str]:
     schedule = home.run / "beat"
     for stale in home.run.glob("beat*"):  # a kill can leave it unreadable
         stale.unlink()
     return [
-        *(*PYTHON, "celery", "--app", "brain.celery", "worker", "--loglevel", "warning"),
+        *(*PYTHON, "celery", "--app", "brain.celery", "--quiet", "worker", "--loglevel", "warning"),
         # Threads share one copy of the embedding model.
         *("--pool", "threads", "--concurrency", str(settings.WORKER_THREADS)),
-        *("--beat", "--schedule", str(schedule)),
+        *("--queues", ",".join(queues)),
+        *("--beat", "--schedule", str(schedule)) * ("celery" in queues),
         *("--without-mingle", "--without-gossip", "--without-heartbeat"),
     ]
 
@@ -164,7 +180,7 @@ def _watch(supervisor: Supervisor) -> None:
             if (modified := _modified(settings.AREAS_FILE)) != seen and modified:
                 seen = modified
                 call_command("prepare", strict=False)
-        except (StartError, CommandError, DatabaseError) as error:
+        except (StartError, CommandError, DatabaseError, OSError) as error:
             print(error, file=sys.stderr)
 
 

@@ -7,10 +7,11 @@ class SearchConfig(AppConfig):
     def ready(self) -> None:
         from brain.notes import changes
         from brain.search import indexing, reindexing, vectors
-        from sources import jobs, pipeline, refiling
+        from sources import jobs, pipeline, purging, refiling
 
         jobs.STAGES[indexing.EMBED] = jobs.Stage(vectors.embed_job)
         jobs.STAGES[reindexing.REINDEX] = jobs.Stage(reindexing.reindex_job)
         pipeline.after_reading.append(indexing.index_reading)
         refiling.after_refiling.append(indexing.source_refiled)
         changes.after_change.append(indexing.index_note)
+        purging.with_purge.append(indexing.chunks_purge)

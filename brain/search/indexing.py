@@ -23,6 +23,7 @@ from sources import jobs
 from sources.language import LANGUAGES, language_of
 from sources.models import Job, Mail, Reading, Source
 from sources.passages import highlighted
+from sources.purging import Purge
 from sources.readers.contract import QUOTED, SIGNATURE
 from sources.readers.letters import is_scaffolding
 from sources.selectors import thread_of
@@ -82,7 +83,8 @@ def index_reading(reading: Reading) -> None:
 
 def reindex_source(source: Source) -> None:
     copy = Mail.objects.filter(source=source).exclude(copy_of=None)
-    if (reading := source.latest_reading()) and not copy.exists():
+    _move(source.chunks.exclude(area=source.area), source.area)
+    if (reading := source.latest_reading()) and not copy.exists() and not source.purged:
         thread, place = _thread(source)
         _index_source(reading, thread[:place], afresh=True)
 
@@ -90,6 +92,10 @@ def reindex_source(source: Source) -> None:
 def _thread(source: Source) -> tuple[list[Source], int]:
     thread = thread_of(source) if source.kind == "email" else []
     return thread, thread.index(source) if source in thread else 0
+
+
+def chunks_purge(purge: Purge) -> None:
+    Chunk.objects.filter(source__in=purge.ids).delete()
 
 
 def source_refiled(source: Source, old: Area) -> None:

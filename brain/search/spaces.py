@@ -92,6 +92,12 @@ def retired_drop() -> None:
         Embedding.objects.exclude(space__in=list(Space.objects.all())).delete()
 
 
+def graphs_make() -> None:
+    """After a restore: these are made for each space, and not by a migration."""
+    for space in spaces_live():
+        indexes_create(space)
+
+
 def indexes_create(space: Space) -> None:
     """A graph for each kind, so that a few notes are not lost among many sources."""
     connection.check_constraints()  # PostgreSQL alters no table that has checks waiting

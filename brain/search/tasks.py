@@ -1,8 +1,10 @@
+from contextlib import suppress
 from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
 from django.db import connection
+from kombu.exceptions import OperationalError
 
 from brain.search import vectors
 
@@ -17,4 +19,5 @@ def catch_up() -> None:
 
 @worker_ready.connect
 def _catch_up_at_start(**details: Any) -> None:
-    catch_up()
+    with suppress(OperationalError):  # without a broker, beat asks again within a minute
+        catch_up.apply_async(retry=False)

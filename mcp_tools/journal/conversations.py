@@ -10,7 +10,7 @@ from areas.access import Caller
 from areas.errors import BrainError
 from areas.models import Scope
 from brain.journal import conversations, recall
-from mcp_tools.adapter import BrainServer, Broken, Entry, UnknownTool
+from mcp_tools.adapter import BrainServer, Entry, UnknownTool
 from mcp_tools.journal.toolkit import ExactTool, Text, Whole, as_json
 
 Role = Literal["user", "assistant", "system", "tool"]
@@ -56,8 +56,8 @@ def _envelope(**values: Any) -> str:
 
 
 def _failure(error: BrainError) -> str:
-    codes = {UnknownTool: "UNKNOWN_TOOL", Broken: "INTERNAL_ERROR"}
-    code = next((c for kind, c in codes.items() if isinstance(error, kind)), "INVALID_PARAMETERS")
+    code = "INTERNAL_ERROR" if error.status >= 500 else "INVALID_PARAMETERS"
+    code = "UNKNOWN_TOOL" if isinstance(error, UnknownTool) else code
     return _envelope(error={"code": code, "message": str(error)})
 
 

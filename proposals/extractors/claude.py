@@ -91,7 +91,11 @@ class _Conversation:
                 "done": False,
             },
         )
-        self.messages: list[dict[str, Any]] = json.loads(self.run.messages)
+        self.messages: list[dict[str, Any]] = json.loads(
+            self.run.messages
+        ) or [  # a purge empties it
+            {"role": "user", "content": _opening(caller, bundle)}
+        ]
         self.notes = self.run.notes
 
     def carry_on(self) -> Extracted:

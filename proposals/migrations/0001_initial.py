@@ -63,6 +63,15 @@ class Migration(migrations.Migration):
                             ("add_link", "Add Link"),
                             ("remove_link", "Remove Link"),
                             ("set_status", "Set Status"),
+                            ("record_quote", "Record Quote"),
+                            ("record_invoice", "Record Invoice"),
+                            ("record_payment", "Record Payment"),
+                            ("record_credit", "Record Credit"),
+                            ("accept_quote", "Accept Quote"),
+                            ("decline_quote", "Decline Quote"),
+                            ("correct_entry", "Correct Entry"),
+                            ("void_entry", "Void Entry"),
+                            ("set_date", "Set Date"),
                         ]
                     ),
                 ),
@@ -82,6 +91,30 @@ class Migration(migrations.Migration):
                         base_field=models.TextField(),
                         default=list,
                         help_text="Faults that review cannot cure.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "doubted",
+                    models.BooleanField(
+                        default=False, help_text="A check failed when it was proposed."
+                    ),
+                ),
+                (
+                    "line_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.UUIDField(),
+                        default=list,
+                        help_text="Its own, and their ancestors.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "gist",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(),
+                        default=list,
+                        help_text="To know it if it comes again.",
                         size=None,
                     ),
                 ),
@@ -141,6 +174,76 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Redo",
+            fields=[
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="redo",
+                        serialize=False,
+                        to="sources.source",
+                    ),
+                ),
+                ("instruction", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Opinion",
+            fields=[
+                (
+                    "operation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="opinion",
+                        serialize=False,
+                        to="proposals.operation",
+                    ),
+                ),
+                ("agrees", models.BooleanField(help_text="Null if it could not say.", null=True)),
+                ("reason", models.TextField(blank=True)),
+                ("given_by", models.TextField(help_text="The model, or the token's name.")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Guidance",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="areas.area",
+                    ),
+                ),
+                (
+                    "operation",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="proposals.operation",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "guidance",
+                "ordering": ("created_at",),
+            },
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 (
@@ -158,6 +261,7 @@ class Migration(migrations.Migration):
                             ("rejected", "Rejected"),
                             ("undone", "Undone"),
                             ("moved", "Moved"),
+                            ("automatic", "Accepted automatically"),
                         ]
                     ),
                 ),
@@ -183,6 +287,68 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                (
+                    "area",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="policy",
+                        serialize=False,
+                        to="areas.area",
+                    ),
+                ),
+                (
+                    "kinds",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(
+                            choices=[
+                                ("create_note", "Create Note"),
+                                ("replace_section", "Replace Section"),
+                                ("add_link", "Add Link"),
+                                ("remove_link", "Remove Link"),
+                                ("set_status", "Set Status"),
+                                ("record_quote", "Record Quote"),
+                                ("record_invoice", "Record Invoice"),
+                                ("record_payment", "Record Payment"),
+                                ("record_credit", "Record Credit"),
+                                ("accept_quote", "Accept Quote"),
+                                ("decline_quote", "Decline Quote"),
+                                ("correct_entry", "Correct Entry"),
+                                ("void_entry", "Void Entry"),
+                                ("set_date", "Set Date"),
+                            ]
+                        ),
+                        blank=True,
+                        default=list,
+                        size=None,
+                    ),
+                ),
+                (
+                    "ask_claude",
+                    models.BooleanField(
+                        default=False, help_text="For an opinion on each operation."
+                    ),
+                ),
+                ("needs_opinion", models.BooleanField(default=False)),
+                ("only_tokens", models.BooleanField(default=False)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tokens", models.ManyToManyField(blank=True, related_name="+", to="areas.token")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "policies",
             },
         ),
         migrations.CreateModel(
@@ -213,9 +379,9 @@ class Migration(migrations.Migration):
                 (
                     "source_date",
                     models.DateField(
-                        null=True,
                         blank=True,
                         help_text="As the extractor read it. Only a hint to later ones.",
+                        null=True,
                     ),
                 ),
                 (
@@ -231,6 +397,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="proposals",
                         to="sources.source",
+                    ),
+                ),
+                (
+                    "token",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="areas.token",
                     ),
                 ),
             ],
@@ -343,5 +519,9 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["area", "status", "note"], name="proposals_o_area_id_67cb4f_idx"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="operation",
+            index=models.Index(fields=["status", "written"], name="proposals_o_status_0469f7_idx"),
         ),
     ]

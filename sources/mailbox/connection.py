@@ -35,6 +35,12 @@ def _password(mailbox: Mailbox) -> str:
         raise Invalid("The brain's secret key has changed. Enter the password again.") from None
 
 
+def password_is_usable(mailbox: Mailbox) -> bool:
+    with suppress(Invalid):
+        return bool(_password(mailbox))
+    return False
+
+
 def is_local(host: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback

@@ -12,6 +12,7 @@ END $$;
 CREATE TRIGGER described BEFORE UPDATE ON sources_source FOR EACH ROW
 WHEN (
     OLD.read_at IS NOT NULL
+    AND current_setting('brain.purging', true) IS DISTINCT FROM 'on'
     AND (NEW.title, NEW.sender, NEW.date, NEW.kind, NEW.read_at)
         IS DISTINCT FROM (OLD.title, OLD.sender, OLD.date, OLD.kind, OLD.read_at)
 )

@@ -1,10 +1,9 @@
 import re
-import uuid
 
 import pytest
 from django.apps import apps
 from django.contrib import admin
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from areas.access import caller_for_user
 from areas.errors import Forbidden
@@ -13,27 +12,7 @@ from areas.tokens import token_authenticate, token_create, token_revoke
 from brain.notes.services import note_create, note_edit, note_link
 from proposals.review import operation_accept
 from tests.support.making import propose, read_source, section
-
-OPEN = ("/healthz", "/login/", "/logout/", "/welcome/")
-
-
-def routes(patterns=None, prefix="/"):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            if each.app_name != "admin":
-                yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            path = re.sub(r"<uuid:\w+>", str(uuid.uuid4()), prefix + str(each.pattern))
-            yield re.sub(r"<[\w:]+>", "1", path)
-
-
-def test_everything_but_health_and_sign_in_needs_a_login_or_token(client, owner):
-    closed = [path for path in (*routes(), "/admin/") if not path.startswith(OPEN)]
-    assert len(closed) > 35
-    for path in closed:
-        for response in (client.get(path), client.post(path)):
-            assert response.status_code == 401 or "/login/" in response["Location"], path
-    assert client.get("/healthz").status_code == 200
+from tests.support.routes import routes
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(owner):
@@ -106,7 +85,7 @@ def test_a_reader_changes_nothing_even_with_a_review_token(owner, bathroom, clie
 
 def test_the_admin_lists_and_searches_every_model_and_writes_only_people(web, owner, bathroom):
     operation_accept(owner, *propose(owner, section("- Starts 12 March.")))
-    ours = [m for m in apps.get_models() if not m.__module__.startswith("django.")]
+    ours = [m for m in apps.get_models() if not m.__module__.startswith(("django.", "oauth2"))]
     assert len(ours) > 20
     for model in ours:
         options = admin.site.get_model_admin(model)
@@ -127,5 +106,5 @@ def test_the_openapi_description_is_valid_and_complete(api, tmp_path):
 
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "api.yml")
     described = api.get("/api/schema/?format=json").json()["paths"]
-    served = [p for p in routes() if p.startswith("/api/") and not re.search("mcp|schema|docs", p)]
+    served = [p for p in routes() if p.startswith("api/") and not re.search("mcp|schema|docs", p)]
     assert len(described) == len(served)

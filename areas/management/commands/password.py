@@ -1,13 +1,10 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandParser
-from django.urls import reverse
-from django.utils.encoding import force_bytes
-from django.utils.http import urlsafe_base64_encode
 
 from areas.commands import OwnerCommand
+from areas.people import welcome_path
 
 
 class Command(OwnerCommand):
@@ -23,10 +20,5 @@ class Command(OwnerCommand):
             return
         last = settings.HOME.run / "up.lock"
         base = url or (last.read_text() if last.exists() else "") or "http://127.0.0.1:8000"
-        parts = [
-            urlsafe_base64_encode(force_bytes(user.pk)),
-            default_token_generator.make_token(user),
-        ]
-        # Only this app's routes: loading them all would slow `brain up` by a second.
-        path = reverse("set_password", urlconf="areas.urls", args=parts)
+        path = welcome_path(user)
         self.stdout.write(f"Set the password for “{user}” with this one-time link:\n  {base}{path}")

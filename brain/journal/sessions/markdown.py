@@ -13,6 +13,7 @@ from areas.errors import Invalid
 from areas.text import one_line
 from brain.journal.sessions import capture as captures
 from brain.journal.sessions.capture import COMPLEXITIES, PATTERNS, Capture, Facts
+from brain.notes.markdown import fenced, ticks_for
 
 UNTITLED = "Session"
 DATE, FILE_DATE = "%d/%m/%Y, %H:%M:%S", "%Y-%m-%d_%H-%M-%S"
@@ -53,7 +54,7 @@ def note_write(capture: Capture, facts: Facts) -> str:
     for number, command in enumerate(capture.commands, 1):
         parts += [f"### {_line(command.description) or f'Command {number}'}"]
         parts += [command.timestamp and f"At {_line(command.timestamp)}"]
-        parts += [_fenced(command.command, "bash"), _folded("Output", command.output)]
+        parts += [fenced(command.command, "bash"), _folded("Output", command.output)]
     parts += ["## File Changes"] * bool(capture.changes)
     for type in ("created", "modified", "deleted"):
         changes = [each for each in capture.changes if each.type == type]
@@ -65,7 +66,7 @@ def note_write(capture: Capture, facts: Facts) -> str:
     for snippet in capture.snippets:
         parts += [snippet.description and f"### {_line(snippet.description)}"]
         parts += [snippet.path and f"From: {_code(snippet.path)}"]
-        parts += [_fenced(snippet.code, re.sub(r"[^\w+#.-]", "", snippet.language))]
+        parts += [fenced(snippet.code, re.sub(r"[^\w+#.-]", "", snippet.language))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -73,22 +74,14 @@ def _line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def _code(text: str) -> str:
-    ticks, pad = _ticks(text, 1), " " * ("`" in text)
+    ticks, pad = ticks_for(text, 1), " " * ("`" in text)
     return f"{ticks}{pad}{_line(text)}{pad}{ticks}"
 
 
-def _fenced(text: str, language: str) -> str:
-    return f"{_ticks(text, 3)}{language}\n{text.rstrip()}\n{_ticks(text, 3)}"
-
-
 def _folded(title: str, text: str, language: str = "") -> str:
-    fenced = _fenced(text, language)
-    return text and f"<details>\n<summary>{title}</summary>\n\n{fenced}\n\n</details>"
+    block = fenced(text, language)
+    return text and f"<details>\n<summary>{title}</summary>\n\n{block}\n\n</details>"
 
 
 def meta_write(capture: Capture, facts: Facts) -> dict[str, Any]:

@@ -56,6 +56,29 @@ class Migration(migrations.Migration):
                 ),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "checked_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When a person last wrote, approved or confirmed content.",
+                    ),
+                ),
+                (
+                    "unseen",
+                    models.BooleanField(
+                        default=False, help_text="Made by a rule, and never checked since."
+                    ),
+                ),
+                (
+                    "confirmed_at",
+                    models.DateTimeField(blank=True, help_text="The last “still true”.", null=True),
+                ),
+                (
+                    "automatic",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Standing automatic revisions."
+                    ),
+                ),
+                (
                     "area",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -82,6 +105,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("automatic", models.BooleanField(default=False)),
                 (
                     "to_source",
                     models.ForeignKey(
@@ -116,6 +140,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="OldName",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.SlugField(allow_unicode=True, max_length=80)),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="areas.area",
+                    ),
+                ),
+                (
+                    "note",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="old_names",
+                        to="notes.note",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -135,6 +187,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True)),
+                (
+                    "summary",
+                    models.TextField(
+                        blank=True, help_text="What it did, if no other field says so."
+                    ),
+                ),
+                (
+                    "automatic",
+                    models.BooleanField(
+                        default=False, help_text="Accepted by a rule, not a person."
+                    ),
+                ),
+                (
+                    "confirms",
+                    models.BooleanField(
+                        default=False, help_text="A person said that it is still true."
+                    ),
+                ),
                 ("creates", models.BooleanField(default=False)),
                 ("title", models.TextField(blank=True)),
                 (
@@ -254,6 +324,12 @@ class Migration(migrations.Migration):
                         default=False, help_text="The reviewer edited the proposal."
                     ),
                 ),
+                (
+                    "moves",
+                    models.UUIDField(
+                        blank=True, help_text="The line that it only moves.", null=True
+                    ),
+                ),
                 ("current", models.BooleanField(default=False)),
                 (
                     "note",
@@ -338,6 +414,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("to_note", None), ("to_source", None), _connector="XOR"),
                 name="one_link_target",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="oldname",
+            constraint=models.UniqueConstraint(fields=("area", "name"), name="one_old_name"),
         ),
         migrations.AddConstraint(
             model_name="revision",

@@ -11,9 +11,10 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("areas", "0003_review"),
-        ("notes", "0006_unseen"),
-        ("sources", "0003_formats_and_imports"),
+        ("areas", "0001_initial"),
+        ("journal", "0001_initial"),
+        ("notes", "0001_initial"),
+        ("sources", "0001_initial"),
     ]
 
     operations = [
@@ -27,7 +28,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(choices=[("note", "Note"), ("source", "Source")])),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("note", "Note"), ("source", "Source"), ("journal", "Journal")]
+                    ),
+                ),
                 (
                     "section",
                     models.CharField(
@@ -49,6 +55,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="areas.area",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="journal.entry",
                     ),
                 ),
                 (
@@ -135,7 +151,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(choices=[("note", "Note"), ("source", "Source")])),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("note", "Note"), ("source", "Source"), ("journal", "Journal")]
+                    ),
+                ),
                 (
                     "digest",
                     models.UUIDField(

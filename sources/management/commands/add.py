@@ -1,5 +1,4 @@
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from areas.commands import OwnerCommand
 from areas.errors import Invalid
 from areas.text import one_line
 from sources import broker
-from sources.intake import batch_for, file_add
+from sources.intake import batch_for, file_add, files_in
 from sources.models import Batch
 from sources.pipeline import source_unlock
 from sources.services import BATCH_FROM
@@ -34,7 +33,7 @@ class Command(OwnerCommand):
 
     def handle(self, *args: Any, paths: list[Path], area: str, **options: Any) -> None:
         caller, choice = self.caller, options["choice"] or ""
-        files = [file for path in paths for file in _files(path)]
+        files = [file for path in paths for file in files_in(path)]
         if not files:
             raise CommandError("There are no files there.")
         batch = batch_for(caller, area, paths[0].resolve().name, len(files), choice)
@@ -68,17 +67,3 @@ class Command(OwnerCommand):
             self.stdout.write(broker.NO_WORKER)
         if counts["problems"]:
             raise CommandError(f"Not everything went in. Problems: {counts['problems']}.")
-
-
-def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """In order of name, without hidden files. What cannot be listed is yielded, to be reported."""
-    try:
-        children = sorted(path.iterdir())
-    except OSError:
-        if not above or not path.is_fifo():  # a pipe found in a folder would block for ever
-            yield path
-        return
-    if path.resolve() not in above:  # a link may lead back up
-        for child in children:
-            if not child.name.startswith("."):
-                yield from _files(child, (*above, path.resolve()))

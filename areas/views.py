@@ -1,0 +1,71 @@
+"""Signing in, and the People page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import views
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from areas import people, throttling
+from areas.errors import Invalid, Throttled
+from areas.models import Membership, User
+from areas.web import PageRequest, own_url
+
+
+class SignIn(views.LoginView):
+    template_name = "areas/login.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            # Counted before it is checked, or many guesses at once would all get through.
+            self.attempts = throttling.sign_in_count(request, request.POST.get("username", ""))
+        except Throttled as error:
+            messages.error(request, str(error))
+            return render(request, self.template_name, status=error.status)
+        return super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        throttling.forgive(self.attempts)
+        return super().form_valid(form)
+
+
+@never_cache
+def people_page(request: PageRequest) -> HttpResponse:
+    caller, context, status = request.caller, dict[str, object](), 200
+    caller.require_owner()
+    if request.method == "POST":
+        try:
+            if not (invited := _act(request)):
+                return redirect("people")
+            context = {"invited": invited, "link": own_url(request) + people.welcome_path(invited)}
+        except Invalid as error:
+            messages.error(request, str(error))
+            status = error.status
+    members = User.objects.filter(is_superuser=False, is_active=True).order_by("username")
+    levels = {(m.user_id, m.area_id): m.level for m in Membership.objects.all()}
+    context["people"] = [
+        (user, [(area, levels.get((user.id, area.id), "")) for area in caller.areas])
+        for user in members
+    ]
+    context["no_levels"] = [(area, "") for area in caller.areas]
+    return render(request, "areas/people.html", context, status=status)
+
+
+def _act(request: PageRequest) -> User | None:
+    """Returns the person who needs a link, if any."""
+    caller, form = request.caller, request.POST
+    levels = {area.name: form.get(f"area-{area.name}", "") for area in caller.areas}
+    if "person" not in form:
+        return people.person_invite(caller, form.get("name", ""), levels)
+    user = people.person_get(caller, form["person"])
+    if form.get("action") == "link":
+        return user
+    if form.get("action") == "remove":
+        people.person_remove(caller, user)
+        messages.success(request, f"{user} is removed, and their tokens are revoked.")
+    else:
+        people.levels_set(caller, user, levels)
+        messages.success(request, f"Saved. It holds for the tokens of {user} too.")
+    return None

@@ -1,0 +1,91 @@
+"""The backups that the brain makes by itself, and knowing where all of them are."""
+
+import fcntl
+import json
+import logging
+import shutil
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from brain.runtime import archive
+from brain.runtime.home import RESERVE, StartError
+
+logger = logging.getLogger(__name__)
+DAY, DAILY = 86_400, "daily"
+KEPT_BEFORE_CHANGES = 3
+
+
+def backup_make(kind: str, kept: int = KEPT_BEFORE_CHANGES) -> Path:
+    """Older ones of its kind go only once it is there."""
+    folder: Path = settings.BACKUP_DIR
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for cut_short in folder.glob(f".{kind}-*.part"):
+            cut_short.unlink()
+        last = sum(each.stat().st_size for each in backups_of(kind)[-1:])
+        if shutil.disk_usage(folder).free < last + RESERVE:
+            raise StartError(f"There is no room for a backup in {folder}. Free some space.")
+    except OSError as error:
+        raise StartError(f"No backup can be made in {folder}: {error.strerror}.") from error
+    path = folder / f"{kind}-{timezone.now():%Y-%m-%dT%H%M%SZ}.zip"
+    archive.backup_write(path)
+    for old in backups_of(kind)[:-kept]:
+        old.unlink()
+    return path
+
+
+def backups_of(kind: str) -> list[Path]:
+    """Oldest first."""
+    return sorted(Path(settings.BACKUP_DIR).glob(f"{kind}-????-??-??T??????Z.zip"))
+
+
+def daily_backup() -> None:
+    """Asked every minute, since a laptop is seldom on at a set hour."""
+    failure = _failure()
+    if _younger(backups_of(DAILY)[-1:], DAY) or _younger([failure], 3600):
+        return
+    with (settings.HOME.run / "backup.lock").open("a") as lock, suppress(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        try:
+            if settings.BACKUPS_KEPT and archive.is_used():
+                backup_make(DAILY, settings.BACKUPS_KEPT)
+            failure.unlink(missing_ok=True)
+        except StartError as error:
+            logger.error("%s", error)
+            failure.write_text(str(error))
+
+
+def backup_state() -> dict[str, object]:
+    last = [datetime.fromtimestamp(p.stat().st_mtime).astimezone() for p in backups_of(DAILY)[-1:]]
+    problem = ""
+    if _failure().exists():
+        problem = _failure().read_text() or "The disk is full."
+    return {"on": bool(settings.BACKUPS_KEPT), "last": next(iter(last), None), "problem": problem}
+
+
+def backup_remember(path: Path) -> None:
+    """So that a purge can name it."""
+    with suppress(OSError), (settings.HOME.logs / "backups.log").open("a") as log:
+        log.write(json.dumps(str(path.resolve())) + "\n")
+
+
+def backups_since(moment: datetime) -> list[Path]:
+    """Those that are still where they were written."""
+    paths = set(Path(settings.BACKUP_DIR).glob("*.zip"))
+    with suppress(OSError, ValueError):
+        lines = (settings.HOME.logs / "backups.log").read_text().splitlines()
+        paths.update(Path(json.loads(line)) for line in lines)
+    return sorted(p for p in paths if p.exists() and p.stat().st_mtime >= moment.timestamp())
+
+
+def _failure() -> Path:
+    return Path(settings.HOME.run) / "backup.failed"
+
+
+def _younger(paths: list[Path], seconds: int) -> bool:
+    return any(each.exists() and time.time() - each.stat().st_mtime < seconds for each in paths)

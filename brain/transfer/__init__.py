@@ -1,0 +1,1 @@
+"""Whole collections, in and out: `brain import` and `brain export`."""

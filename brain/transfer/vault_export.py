@@ -1,0 +1,165 @@
+"""Everything as a folder that Obsidian opens."""
+
+import json
+import re
+from pathlib import Path, PurePosixPath
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from areas.access import Caller
+from areas.sql import rows
+from areas.text import one_line
+from brain.journal.distilling import thread_text
+from brain.journal.entries import thread_list
+from brain.journal.models import Thread
+from brain.ledger.book import Book
+from brain.ledger.export import ledger_csv
+from brain.ledger.facts import Fact
+from brain.ledger.selectors import Trace, book_of, traces_of
+from brain.ledger.timeline import subjects_of
+from brain.notes.markdown import escape, fenced, join_lines
+from brain.notes.models import Citation, Note
+from brain.notes.selectors import CitedLine, note_links, note_list, note_sections
+from sources.models import Original, Source, State
+from sources.selectors import original_name, source_list
+
+
+@transaction.atomic(durable=True)
+def vault_write(caller: Caller, folder: Path) -> None:
+    def write(path: PurePosixPath, content: str | bytes) -> None:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    if len(transaction.get_connection().atomic_blocks) == 1:  # all as it was at one moment
+        rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    for area in caller.areas:
+        book = book_of(area)
+        traces = traces_of(caller, area, book.facts)
+        for note in note_list(caller, area.name):
+            write(_file(note), _note(caller, note, book, traces))
+        for source in source_list(caller, area.name).iterator():
+            write(_file(source), _source(source))
+            if source.state != State.PURGED:
+                write(_original(source), bytes(Original.objects.get(source=source).data))
+        if book.live:
+            write(PurePosixPath(area.name, "ledger.csv"), ledger_csv(book, "", traces))
+    for thread in thread_list(caller).exclude(kind=Thread.Kind.SESSIONS):  # those are sources
+        name = f"{_safe(thread.name)} {thread.id.hex[:8]}.md"
+        text = _front(kind=thread.kind, reviewed=False) + thread_text(thread)
+        write(PurePosixPath(thread.area.name, "journal", name), text)
+
+
+def _safe(name: str) -> str:
+    """Fit for any file system, and for a link."""
+    plain = " ".join(re.sub(r'[\\/:*?"<>|#^\[\]%]', " ", one_line(name)).split())
+    return plain.encode()[:100].decode(errors="ignore").strip(" .") or "untitled"
+
+
+def _file(item: Note | Source) -> PurePosixPath:
+    if isinstance(item, Note):
+        name = item.name.encode()[:240].decode(errors="ignore")
+        return PurePosixPath(item.area.name, "notes", f"{name}.md")
+    return PurePosixPath(item.area.name, "sources", f"{_safe(str(item))} {item.id.hex[:8]}.md")
+
+
+def _original(source: Source) -> PurePosixPath:
+    name = PurePosixPath(original_name(source))
+    suffix = re.sub(r"[^\w.]", "", name.suffix)[:12]
+    own = f"{source.id.hex[:8]} {_safe(name.stem)}{suffix}"
+    return PurePosixPath(source.area.name, "originals", own)
+
+
+def _link(item: Note | Source) -> str:
+    title = item.title if isinstance(item, Note) else str(item)
+    return f"[[{_file(item).with_suffix('')}|{_safe(title)}]]"
+
+
+def _front(**values: object) -> str:
+    """JSON is YAML too, and keeps any text a text."""
+    lines = (
+        f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}\n"
+        for key, value in values.items()
+        if value not in ("", None)
+    )
+    return f"---\n{''.join(lines)}---\n\n"
+
+
+def _plain(text: str) -> str:
+    return escape(" ".join(text.split())).replace("[", "\\[")
+
+
+class _Footnotes:
+    def __init__(self) -> None:
+        self.texts: dict[str, int] = {}
+
+    def marks(self, citations: list[Citation], typed_by: object) -> str:
+        texts = [
+            f"{_link(each.source)}{f', page {each.page}' if each.page else ''}: "
+            f"“{_plain(each.text)}”"
+            for each in citations
+        ] or [f"Typed or approved by {_plain(str(typed_by))}"]
+        return "".join(f"[^{self.texts.setdefault(t, len(self.texts) + 1)}]" for t in texts)
+
+    def line(self, cited: CitedLine) -> str:
+        text, revision = cited.line.text, cited.origin.revision
+        marks = self.marks(cited.citations, revision.approved_by)
+        marks += " (accepted automatically)" * revision.automatic
+        # An image would call another host as soon as the note is opened.
+        return text.replace("![", "!\\[") + ("\n\n" if "\n" in text else " ") + marks
+
+    def __str__(self) -> str:
+        return "\n".join(f"[^{number}]: {text}" for text, number in self.texts.items())
+
+
+def _note(caller: Caller, note: Note, book: Book, traces: dict[UUID, Trace]) -> str:
+    footnotes = _Footnotes()
+
+    def cited(text: str, fact: Fact) -> str:
+        trace = traces[fact.id]
+        return f"- {_plain(text)} {footnotes.marks(trace.citations, trace.revision.approved_by)}"
+
+    amounts = [
+        cited(", ".join(filter(None, [str(each.fact), each.status])), each.fact)
+        for each in book.live
+        if each.fact.note == note.name
+    ]
+    amounts += [
+        f"- **Total in {currency}:** agreed {each.agreed:,.2f}, invoiced {each.invoiced:,.2f}, "
+        f"paid {each.paid:,.2f}, outstanding {each.outstanding:,.2f}"
+        for currency, each in book.totals(note.name).items()
+    ]
+    dates = [cited(str(each.current), each.current) for each in subjects_of(book, note.name)]
+    ledger = {"amounts": "\n".join(amounts), "dates": "\n".join(dates)}
+    parts = [f"# {_plain(note.title)}"]
+    for each in note_sections(caller, note):
+        text = join_lines(footnotes.line(line) for line in each.lines)
+        parts += [f"## {each.section.heading}", text, ledger.pop(each.section.ledger, "")]
+    parts += [f"## {name.capitalize()}\n\n{text}" for name, text in ledger.items() if text]
+    if links := note_links(caller, note):
+        parts += ["## Links", "\n".join(f"- {_link(each)}" for each in links)]
+    front = _front(
+        title=note.title,
+        aliases=[note.title],
+        area=note.area.name,
+        type=note.shape.name,
+        role=note.role,
+        status=note.status,
+        updated=timezone.localdate(note.updated_at),
+        checked=timezone.localdate(note.checked_at),
+        id=note.id,
+    )
+    return front + "\n\n".join(filter(None, [*parts, str(footnotes)])) + "\n"
+
+
+def _source(source: Source) -> str:
+    names = ("kind", "sender", "date", "status", "sha256", "id")
+    front = _front(title=str(source), role="source", **{n: getattr(source, n) for n in names})
+    parts = [f"# {_plain(str(source))}"]
+    parts += [f"Original: [[{_original(source)}]]"] * (source.state != State.PURGED)
+    attached = source.attachments.select_related("child__area")
+    parts += [f"Attached: {_link(each.child)}" for each in attached]
+    if reading := source.latest_reading():
+        parts.append(fenced(reading.text, "text"))  # so that nothing in it runs or loads
+    return front + "\n\n".join(parts) + "\n"

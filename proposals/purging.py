@@ -1,0 +1,87 @@
+"""Taking a purged source's words out of proposals and out of the conversations with Claude."""
+
+import json
+from dataclasses import replace
+
+from django.db.models import Q
+
+from areas.errors import Conflict
+from brain.notes.models import Note, Revision
+from proposals.models import (
+    CONTENT,
+    Claim,
+    Content,
+    Decision,
+    Guidance,
+    Kind,
+    Operation,
+    OperationStatus,
+    Opinion,
+    Proposal,
+    Redo,
+    Run,
+)
+from proposals.services import operations_supersede, source_settle
+from sources.passages import Passage
+from sources.purging import MARKER, Purge
+
+
+def proposals_purge(purge: Purge) -> None:
+    # An attachment is cited by the operations of the email that it came with.
+    citing = Q(*(("change__icontains", str(id)) for id in purge.readings), _connector=Q.OR)
+    nearby = Operation.objects.filter(source__attachments__child__in=purge.ids)
+    found = Operation.objects.filter(Q(source__in=purge.ids) | (Q(id__in=nearby) & citing))
+    operations = Operation.objects.filter(id__in=list(found.values_list("id", flat=True)))
+    operations_supersede(operations)
+    proposals = Q(source__in=purge.ids) | Q(id__in=operations.values("proposal"))
+    Proposal.objects.filter(proposals).update(summary="", warning="", source_date=None)
+    Revision.objects.filter(id__in=operations.values("revision")).update(reason="")
+    Decision.objects.filter(operation__in=operations).update(reason="")
+    Opinion.objects.filter(operation__in=operations).update(reason="")
+    Guidance.objects.filter(Q(operation__in=operations) | purge.mentioned("text")).delete()
+    for model in (Claim, Redo):
+        model.objects.filter(source__in=purge.ids).delete()
+    for operation in operations.select_related("area", "source"):
+        _operation_purge(operation, purge)
+        source_settle(operation.source)
+    _runs_purge(purge, [*operations.values_list("source", flat=True), *purge.ids])
+
+
+def _operation_purge(operation: Operation, purge: Purge) -> None:
+    def marked(passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
+        return tuple(
+            Passage(each.reading, 0, len(MARKER), MARKER)
+            if each.reading in purge.readings
+            else each
+            for each in passages
+        )
+
+    content = operation.content
+    if operation.status in (OperationStatus.ACCEPTED, OperationStatus.PENDING):
+        # It stands in a note, or it is a new note that other sources' changes need.
+        edits = tuple(replace(each, passages=marked(each.passages)) for each in content.edits)
+        content = replace(
+            content, edits=edits, passages=marked(content.passages), missing=(), values=()
+        )
+        if operation.pending:
+            purge.notes.append(f"{operation.area}/{operation.note} (proposed)")
+    else:
+        content = Content(type=content.type, title=MARKER * (operation.kind == Kind.CREATE_NOTE))
+        operation.status, operation.gist = OperationStatus.SUPERSEDED, []
+        if not Note.objects.filter(area=operation.area, name=operation.note).exists():
+            operation.note = "purged"  # a proposed name is made of the source's words
+    operation.change = CONTENT.dump_python(content, mode="json")
+    operation.rationale, operation.flags, operation.declined = MARKER, [], {}
+    operation.save()
+
+
+def _runs_purge(purge: Purge, sources: list[object]) -> None:
+    """Its own, and the later ones that looked it up or were shown what it proposed."""
+    signs = [*map(str, purge.ids[:100]), *(json.dumps(each)[1:-1] for each in purge.phrases)]
+    looked = Q(*(("messages__contains", sign) for sign in signs), _connector=Q.OR)
+    runs = Run.objects.filter(Q(source__in=sources) | (Q(created_at__gte=purge.since) & looked))
+    if runs.filter(job__state="running").exists():
+        raise Conflict("Claude is working with this source's text. Try again in a moment.")
+    if runs.exists():
+        purge.elsewhere.append("The Claude API, which was sent its text")
+    runs.update(messages="[]", notes={})

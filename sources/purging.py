@@ -1,0 +1,144 @@
+"""The one way that a source goes: the owner takes out its words, and a tombstone stays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from areas.access import Caller, area_lock
+from areas.errors import Conflict
+from areas.models import Area, Status
+from areas.sql import rows
+from brain.runtime.backups import backups_since
+from sources.models import Attachment, Batch, Job, Mail, Original, Page, Reading, Source, State
+
+MARKER = "[purged]"
+
+
+@dataclass
+class Purge:
+    ids: list[UUID]  # the source, and what came only with it
+    readings: list[UUID]
+    phrases: list[str]  # lines long enough to know its text by, wherever it was repeated
+    since: datetime
+    # What may still hold its words, for the owner to see to.
+    notes: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    backups: list[str] = field(default_factory=list)
+    elsewhere: list[str] = field(default_factory=list)
+
+    @property
+    def remains(self) -> dict[str, list[str]]:
+        names = ("notes", "sources", "backups", "elsewhere")
+        return {name: getattr(self, name) for name in names}
+
+    def mentioned(self, column: str) -> Q:
+        """A filter for rows that have one of the phrases."""
+        return Q(
+            *((f"{column}__contains", each) for each in self.phrases),
+            ("pk__in", []),
+            _connector=Q.OR,
+        )
+
+
+# Higher layers register here. Called while the guards are lifted, before the source is emptied.
+with_purge: list[Callable[[Purge], None]] = []
+
+
+@transaction.atomic
+def source_purge(caller: Caller, source: Source) -> Purge:
+    caller.require_owner()
+    for area in Area.objects.order_by("id"):  # a note that cites it may have moved anywhere
+        area_lock(area)
+    ids = _family(source)
+    jobs = Job.objects.filter(source__in=ids).exclude(state=Job.State.DONE).select_for_update()
+    if any(job.state == Job.State.RUNNING for job in jobs):
+        raise Conflict("This source is being read or extracted. Try again in a moment.")
+    sources, readings = Source.objects.filter(id__in=ids), Reading.objects.filter(source__in=ids)
+    purge = Purge(
+        ids,
+        list(readings.values_list("id", flat=True)),
+        _phrases(list(readings.values_list("text", flat=True)[:20])),
+        sources.earliest("added_at").added_at,
+    )
+    purge.sources = [f"{each.area}: {each} ({each.id})" for each in _holders(purge)]
+    purge.backups = [str(path) for path in backups_since(purge.since)]
+    if sources.filter(fetched=True).exists():
+        purge.elsewhere.append("The mailbox or folder that it was fetched from")
+    rows("SELECT set_config('brain.purging', 'on', true)")
+    for hook in with_purge:
+        hook(purge)
+    Job.objects.filter(source__in=ids).update(state=Job.State.DONE, error="")
+    Page.objects.filter(reading__in=readings).delete()
+    Mail.objects.filter(source__in=ids).delete()
+    readings.update(text=MARKER, pages=[], marks=[], meta={}, warnings=[])
+    Original.objects.filter(source__in=ids).update(data=b"")
+    Attachment._base_manager.filter(Q(parent__in=ids) | Q(child__in=ids)).update(name=MARKER)
+    for each in sources.exclude(state=State.PURGED):
+        each.events.create(user=caller.user, field="state", old=each.state, new=State.PURGED)
+        _empty(each)
+    others = Source.objects.exclude(state=State.PURGED)
+    Batch.objects.filter(sources__in=ids).exclude(sources__in=others).update(name=MARKER)
+    rows("SELECT set_config('brain.purging', 'off', true)")
+    return purge
+
+
+def _empty(source: Source) -> None:
+    """The hash goes too: from it, a short secret could be guessed."""
+    Source.objects.filter(id=source.id).update(
+        **dict.fromkeys(("filename", "mail_key", "sender", "kind", "detail"), ""),
+        title="Purged source",
+        sha256=f"purged-{source.id.hex}",
+        size=0,
+        date=None,
+        read_at=source.read_at or timezone.now(),
+        state=State.PURGED,
+        status=Status.ARCHIVED,
+    )
+
+
+def _family(source: Source) -> list[UUID]:
+    """With its attachments, members and second copies, unless they also came another way."""
+    ids = [source.id]
+    for id in ids:  # grows while it is walked
+        inner = Attachment.objects.filter(parent=id).filter(
+            Q(separate=True) | Q(child__standalone=False)
+        )
+        for each in inner.exclude(child__in=ids):
+            if (
+                not Attachment.objects.filter(child=each.child_id)
+                .exclude(parent__in=ids)
+                .exclude(parent__state=State.PURGED)
+                .exists()
+            ):
+                ids.append(each.child_id)
+        ids += (
+            Mail.objects.filter(copy_of=id).exclude(source__in=ids).values_list("source", flat=True)
+        )
+    return ids
+
+
+def _phrases(texts: list[str]) -> list[str]:
+    """A few of the longest lines, cut short, since a reply wraps them anew."""
+    lines = {line.strip("> \t") for text in texts for line in text[:100_000].split("\n")}
+    said = (line for line in lines if not line.startswith(("From: ", "To: ", "Cc: ", "Date: ")))
+    return [line[:50] for line in sorted(said, key=len, reverse=True)[:8] if len(line) >= 20]
+
+
+def _holders(purge: Purge) -> list[Source]:
+    """What it came in, what it shares with others, its thread, and whatever repeats it."""
+    links = Attachment._base_manager.all()
+    related = (
+        Q(id__in=links.filter(child__in=purge.ids).values("parent"))
+        | Q(id__in=links.filter(parent__in=purge.ids).values("child"))
+        | Q(id__in=Mail.objects.filter(source__in=purge.ids).values("copy_of"))
+        | Q(sha256__in=Source.objects.filter(id__in=purge.ids).values("sha256"))
+        | Q(id__in=Reading.objects.filter(purge.mentioned("text")).values("source"))
+        | Q(mail__thread__in=Mail.objects.filter(source__in=purge.ids).values("thread"))
+    )
+    found = Source.objects.filter(related).exclude(id__in=purge.ids).exclude(state=State.PURGED)
+    return list(found.select_related("area").order_by("added_at"))
