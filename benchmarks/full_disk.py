@@ -47,7 +47,9 @@ def main(home: str) -> list[str]:
         faults = ["it did not come back"] * (not settled(api, 120))
         write(40)
         faults += [
-            f"{path} is lost" for path, text in stored.items() if text not in api.get(path).text
+            f"{path} is lost or unread"
+            for path, text in stored.items()
+            if text not in api.get(path).text
         ]
         settled(api, 120)
         faults += doctor(home)

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from areas.errors import DiskFull, explained
 from areas.models import Area
 from areas.text import one_line
 from sources import broker
@@ -122,7 +123,10 @@ def run_next(kind: str) -> bool:
         _release(job, Job.State.FAILED, str(failure))
     except Exception as error:
         logger.exception("Job %s (%s) broke", job.id, kind)
-        if isinstance(error, OperationalError | InterfaceError):
+        if isinstance(explained(error), DiskFull):  # no fault of the job's, so it is not counted
+            job.run_after = timezone.now() + CLAIM
+            _release(job, Job.State.PENDING, "The disk is full. This goes on once there is room.")
+        elif isinstance(error, OperationalError | InterfaceError):
             _interrupted(job, f"The database failed: {error}")
         else:
             _release(job, Job.State.FAILED, f"Unexpected {type(error).__name__}: {error}")

@@ -1,5 +1,6 @@
 """Short runs of the scripts in benchmarks/, and the faults that need no script."""
 
+import errno
 import json
 import logging
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 from django.db import connection
 
 from brain.runtime.logs import Formatter
-from sources import services
+from sources import jobs, services
 from sources.models import Source
 from tests.support.machine import ROOT
 
@@ -74,3 +75,15 @@ def test_behind_a_tls_proxy(brain):
 
         assert [guess("192.0.2.1") for _ in range(21)][-1] == 429
         assert guess("192.0.2.2") == 401
+
+
+def test_a_job_waits_out_a_full_disk(owner, monkeypatch):
+    def no_room(job):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setitem(jobs.STAGES, "read", jobs.Stage(no_room))
+    source, _ = services.source_add(owner, "house", "Het dak lekt.")
+    while jobs.run_next("read"):
+        pass
+    job = source.jobs.get()
+    assert (job.state, job.crashes, "disk is full" in job.error) == ("pending", 0, True)
