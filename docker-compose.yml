@@ -15,6 +15,7 @@ services:
       ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
       BRAIN_EXTRACTOR: ${BRAIN_EXTRACTOR:-}
       BRAIN_MODEL: ${BRAIN_MODEL:-}
+      BRAIN_TRUSTED_PROXY: ${BRAIN_TRUSTED_PROXY:-}
       TZ: ${TZ:-UTC}
     volumes:
       - brain:/data

@@ -3,6 +3,7 @@
 import re
 
 from django.utils.module_loading import import_string
+from django.utils.text import slugify
 from drf_spectacular.generators import SchemaGenerator
 
 from areas.config import config_parse
@@ -17,7 +18,9 @@ def page(name):
 
 
 def test_commands():
-    assert set(re.findall(r"^\| `brain (\w+)", page("running.md"), re.MULTILINE)) == set(COMMANDS)
+    assert set(re.findall(r"^\| `brain (\w+)", page("getting-started.md"), re.MULTILINE)) == set(
+        COMMANDS
+    )
 
 
 def test_tools():
@@ -57,3 +60,14 @@ def test_settings():
 def test_the_example_config_loads():
     example = re.search(r"```toml\n(.*?)```", page("areas.md"), re.DOTALL)[1]
     assert config_parse(example).areas["garden"].language == "Dutch"
+
+
+def test_links_lead_somewhere():
+    for file in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        links = re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", file.read_text(encoding="utf-8"))
+        for path, anchor in links:
+            target = file.parent / path if path else file
+            assert target.exists(), (file.name, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+                assert anchor in map(slugify, headings), (file.name, path, anchor)
