@@ -125,7 +125,11 @@ def main(home: str, kills: int = 100, seed: int = 1) -> list[str]:
             while not users.verdicts and up.poll() is None:
                 time.sleep(0.2)
             for name in dice.sample((VICTIMS * kills)[:kills], kills):
-                time.sleep(dice.uniform(0.5, 5))
+                # A kill tests little unless the brain is at work again.
+                count, until = len(users.texts), time.monotonic() + 30
+                while len(users.texts) == count and time.monotonic() < until:
+                    time.sleep(0.1)
+                time.sleep(dice.uniform(0, 4))
                 kill(up.pid, name)
             time.sleep(5)
             left = psutil.Process(up.pid).children()

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from itertools import accumulate
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
+from numpy.typing import NDArray
 
 from areas.access import caller_for_owner
 from brain.search import spaces
@@ -44,35 +45,41 @@ class Writer:
 
 def fill_to(total: int, writer: Writer, per_source: int = 10) -> None:
     """Each vector is a blend of three real ones and noise, so they lie among the real ones."""
-    caller, [space] = caller_for_owner("benchmark"), spaces.spaces_live()
-    own = space.embeddings.exclude(digest=None).values_list("vector", flat=True)
-    real, numbers = np.array(list(own), np.float32), np.random.default_rng(total)
+    own = spaces.spaces_live()[0].embeddings.exclude(digest=None).values_list("vector", flat=True)
+    real = np.array(list(own), np.float32)
     with _without_indexes():
         while (missing := min(total - Chunk.objects.count(), 2000)) > 0:
-            sources = Source.objects.bulk_create(
-                Source(
-                    area=writer.random.choice(caller.areas),
-                    sha256=uuid.uuid4().hex,
-                    size=0,
-                    standalone=True,
-                    kind="text",
-                    title="Filler",
-                    state=State.STORED,
-                    read_at=timezone.now(),
-                    added_by=caller.user,
-                )
-                for _ in range(-(-missing // per_source))
-            )
-            chunks = Chunk.objects.bulk_create(
-                _chunk(sources[n // per_source], *writer.text()) for n in range(missing)
-            )
-            blends = real[numbers.integers(len(real), size=(missing, 3))].sum(axis=1)
-            blends += numbers.normal(size=blends.shape) * 1.5 / np.sqrt(real.shape[1])
-            blends /= np.linalg.norm(blends, axis=1, keepdims=True)
-            Embedding.objects.bulk_create(
-                Embedding(space=space, chunk=chunk, area=chunk.area, kind=chunk.kind, vector=vector)
-                for chunk, vector in zip(chunks, blends, strict=True)
-            )
+            _fill(missing, per_source, writer, real)
+
+
+@transaction.atomic  # or a worker would queue the chunks for real vectors
+def _fill(missing: int, per_source: int, writer: Writer, real: NDArray[np.float32]) -> None:
+    caller, [space] = caller_for_owner("benchmark"), spaces.spaces_live()
+    numbers = np.random.default_rng(writer.random.getrandbits(32))
+    sources = Source.objects.bulk_create(
+        Source(
+            area=writer.random.choice(caller.areas),
+            sha256=uuid.uuid4().hex,
+            size=0,
+            standalone=True,
+            kind="text",
+            title="Filler",
+            state=State.STORED,
+            read_at=timezone.now(),
+            added_by=caller.user,
+        )
+        for _ in range(-(-missing // per_source))
+    )
+    chunks = Chunk.objects.bulk_create(
+        _chunk(sources[n // per_source], *writer.text()) for n in range(missing)
+    )
+    blends = real[numbers.integers(len(real), size=(missing, 3))].sum(axis=1)
+    blends += numbers.normal(size=blends.shape) * 1.5 / np.sqrt(real.shape[1])
+    blends /= np.linalg.norm(blends, axis=1, keepdims=True)
+    Embedding.objects.bulk_create(
+        Embedding(space=space, chunk=chunk, area=chunk.area, kind=chunk.kind, vector=vector)
+        for chunk, vector in zip(chunks, blends, strict=True)
+    )
 
 
 def _chunk(source: Source, text: str, language: str) -> Chunk:

@@ -12,50 +12,35 @@ from sources import broker, jobs
 
 @shared_task
 def work(kind: str) -> None:
-    try:
-        while jobs.run_next(kind):
-            pass
-    finally:
-        connection.close()
+    while jobs.run_next(kind):
+        pass
 
 
 @shared_task
 def sweep() -> None:
-    try:
-        broker.worker_seen()
-        jobs.sweep()
-    finally:
-        connection.close()
+    broker.worker_seen()
+    jobs.sweep()
 
 
 @shared_task
 def tidy() -> None:
-    try:
-        jobs.finished_drop()
-        call_command("clearsessions")
-        clients_tidy()
-    finally:
-        connection.close()
+    jobs.finished_drop()
+    call_command("clearsessions")
+    clients_tidy()
 
 
 @shared_task
 def poll_mailboxes() -> None:
     from sources.mailbox.polling import poll_due
 
-    try:
-        poll_due()
-    finally:
-        connection.close()
+    poll_due()
 
 
 @shared_task
 def scan_folders() -> None:
     from sources.watching import scan_all
 
-    try:
-        scan_all()
-    finally:
-        connection.close()
+    scan_all()
 
 
 @worker_init.connect
@@ -66,3 +51,4 @@ def _give_way(**details: Any) -> None:
 @worker_ready.connect
 def _sweep_at_start(**details: Any) -> None:
     sweep()
+    connection.close()  # Celery does that after a task, but not after a signal

@@ -1,12 +1,8 @@
 from celery import shared_task
-from django.db import connection
 
 from brain.journal import indexing
 
 
 @shared_task
 def index() -> None:
-    try:
-        indexing.jobs_start()
-    finally:
-        connection.close()
+    indexing.jobs_start()

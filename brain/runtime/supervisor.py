@@ -51,7 +51,8 @@ class Supervisor:
             if child.process and (code := child.process.poll()) is not None:
                 _signal_group(child.process.pid, signal.SIGKILL)
                 brief = now - child.started_at < 10
-                child.pause = min(child.pause * 2 + 0.5, 30) if brief else 0
+                longest = 2 if code < 0 else 30  # one that was killed may be sound
+                child.pause = min(child.pause * 2 + 0.5, longest) if brief else 0
                 child.process, child.start_after = None, now + child.pause
                 messages.append(
                     f"The {child.name} process ended (status {code}) and is restarted. "

@@ -3,7 +3,6 @@ from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
-from django.db import connection
 from kombu.exceptions import OperationalError
 
 from brain.search import vectors
@@ -11,10 +10,7 @@ from brain.search import vectors
 
 @shared_task
 def catch_up() -> None:
-    try:
-        vectors.catch_up()
-    finally:
-        connection.close()
+    vectors.catch_up()
 
 
 @worker_ready.connect

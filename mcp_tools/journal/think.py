@@ -9,8 +9,8 @@ from pydantic import Field
 from areas.access import Caller
 from areas.errors import BrainError
 from areas.models import Scope
-from brain.journal import thinking
 from brain.journal.entries import as_iso
+from brain.journal.thinking import searching, sessions, thoughts
 from mcp_tools.adapter import BrainServer, Entry
 from mcp_tools.journal.toolkit import ExactTool, Text, Whole, as_json
 
@@ -43,14 +43,14 @@ def think(
     """Keep a thought, exactly as written, in a session that you can return to. To link it to an
     earlier one, give both relates_to and relationship_type."""
     link = (relates_to, relation or "")
-    return _reply(thinking.thought_add(caller, reasoning, session_name, mode, tags or [], *link))
+    return _reply(thoughts.thought_add(caller, reasoning, session_name, mode, tags or [], *link))
 
 
 def list_sessions(
     caller: Caller, limit: Annotated[Whole, Field(ge=1, le=100)] = 50, offset: Offset = 0
 ) -> str:
     """List the thinking sessions by name, with their sizes and times."""
-    return _reply(thinking.sessions_list(caller, limit, offset))
+    return _reply(sessions.sessions_list(caller, limit, offset))
 
 
 def view_session(
@@ -61,7 +61,7 @@ def view_session(
 ) -> str:
     """Read a session's thoughts, oldest first. While hasMore is true, go on with offset."""
     limit = limit or settings.SESSION_MAX_RETURN
-    return _reply(thinking.session_view(caller, session_name, limit, offset))
+    return _reply(sessions.session_view(caller, session_name, limit, offset))
 
 
 def search_in_session(
@@ -72,7 +72,7 @@ def search_in_session(
     offset: Offset = 0,
 ) -> str:
     """Find the thoughts of one session that have the query in their text, tags or mode."""
-    found = thinking.session_search(caller, session_name, query, slice(offset, offset + limit), [])
+    found = searching.session_search(caller, session_name, query, slice(offset, offset + limit), [])
     return _reply(found | {"offset": offset, "limit": limit})
 
 
@@ -87,7 +87,7 @@ def find_thought_relationships(
     """Search one session for thoughts to link to, or for those with a given kind of link."""
     wanted: list[str] = [*(relations or [])]
     return _reply(
-        thinking.session_search(caller, session_name, query, slice(limit), wanted, without)
+        searching.session_search(caller, session_name, query, slice(limit), wanted, without)
     )
 
 
@@ -98,28 +98,28 @@ def search_all_sessions(
     offset: Offset = 0,
 ) -> str:
     """Find the sessions that mention something. search_in_session then gives the thoughts."""
-    return _reply(thinking.sessions_search(caller, query, limit, offset))
+    return _reply(searching.sessions_search(caller, query, limit, offset))
 
 
 def get_session_info(caller: Caller, session_name: Text) -> str:
     """Say whether a session exists, with its size, times, modes and tags."""
-    return _reply(thinking.session_info(caller, session_name))
+    return _reply(sessions.session_info(caller, session_name))
 
 
 def rename_session(caller: Caller, old_session_name: Text, new_session_name: Text) -> str:
     """Give a session another name, such as a lasting one for a TEMP session."""
-    return _reply(thinking.session_rename(caller, old_session_name, new_session_name))
+    return _reply(sessions.session_rename(caller, old_session_name, new_session_name))
 
 
 def delete_session(caller: Caller, session_name: Text) -> str:
     """Delete a session and its thoughts for good."""
-    return _reply(thinking.session_delete(caller, session_name))
+    return _reply(sessions.session_delete(caller, session_name))
 
 
 def cleanup_sessions(caller: Caller, max_age_days: Annotated[float, Field(ge=1)] = 90) -> str:
     """Delete, for good, every session that has not changed for that many days."""
     days = int(max_age_days) if max_age_days % 1 == 0 else max_age_days
-    return _reply(thinking.sessions_clean(caller, days))
+    return _reply(sessions.sessions_clean(caller, days))
 
 
 server = BrainServer(

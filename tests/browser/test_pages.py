@@ -4,10 +4,11 @@ from axe_playwright_python.sync_playwright import Axe
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from brain.journal import conversations, thinking
+from brain.journal import conversations
 from brain.journal.models import Thread
 from brain.journal.sessions.capture import Capture
 from brain.journal.sessions.services import note_capture
+from brain.journal.thinking import thoughts
 from brain.ledger.services import date_set, entry_add
 from brain.notes.services import note_create, note_edit
 from proposals.models import Operation
@@ -173,7 +174,7 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
     paths += [recorded(owner, "record_invoice", TRAP, **values).get_absolute_url()]
     operation_reject(owner, propose(owner, section(f"- {TRAP}?"))[0], TRAP)
     paths += ["/review/bulk/", "/review/catch-up/", "/settings/", "/settings/house/", f"{at}move/"]
-    thinking.thought_add(owner, TRAP, "a:b:c", "linear", [TRAP], "", "")
+    thoughts.thought_add(owner, TRAP, "a:b:c", "linear", [TRAP], "", "")
     conversations.artifact_save(owner, TRAP, TRAP, TRAP, "", "code", description=TRAP)
     note_capture(owner, Capture(TRAP, timezone.now(), TRAP, TRAP, tags=[TRAP]))
     paths += [each.get_absolute_url() for each in Thread.objects.all()]
@@ -193,7 +194,7 @@ def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
 
 def test_a_chain_of_thought_is_followed_distilled_and_deleted(visit, page, owner):
     def think(text, *link):
-        return thinking.thought_add(owner, text, "a:b:c", "linear", [], *(link or ("", "")))
+        return thoughts.thought_add(owner, text, "a:b:c", "linear", [], *(link or ("", "")))
 
     first = think("Sensors are cheap.")["thoughtId"]
     think("An aside.")

@@ -6,10 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from brain.journal import conversations, thinking
+from brain.journal import conversations
 from brain.journal.models import Entry, Thread
 from brain.journal.sessions.capture import Capture, Command, FileChange
 from brain.journal.sessions.services import note_capture
+from brain.journal.thinking import sessions, thoughts
 from sources.models import Source
 
 WATERING = "project:garden_app:watering"
@@ -66,10 +67,10 @@ def test_thinking_sessions_read_back_equal(command, local, samples):
 
 
 def test_older_thoughts_take_their_place_before_those_written_here(owner, samples):
-    thinking.thought_add(owner, "New", WATERING, "linear", [], "", "")
+    thoughts.thought_add(owner, "New", WATERING, "linear", [], "", "")
     Entry.objects.update(created_at="2030-01-01T00:00Z")
     run("import", "think", samples / "think-sessions")
-    assert thinking.session_view(owner, WATERING, 9, 4)["thoughts"][0]["content"] == "New"
+    assert sessions.session_view(owner, WATERING, 9, 4)["thoughts"][0]["content"] == "New"
 
 
 def test_each_unreadable_file_is_named_and_the_rest_goes_in(owner, tmp_path):
@@ -85,7 +86,7 @@ def test_each_unreadable_file_is_named_and_the_rest_goes_in(owner, tmp_path):
         "1 added",
     ):
         assert part in said
-    [thought] = thinking.session_view(owner, "old name", 9, 0)["thoughts"]
+    [thought] = sessions.session_view(owner, "old name", 9, 0)["thoughts"]
     assert (thought["content"], thought["mine"]) == (good["content"], 1)
 
 

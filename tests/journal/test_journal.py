@@ -7,10 +7,11 @@ from django.utils import timezone
 
 from areas.access import caller_for_user
 from areas.models import Membership, Scope, User
-from brain.journal import conversations, indexing, thinking
+from brain.journal import conversations, indexing
 from brain.journal.models import Entry, Thread
 from brain.journal.sessions.capture import Capture
 from brain.journal.sessions.services import note_capture
+from brain.journal.thinking import sessions, thoughts
 from brain.notes.services import note_create
 from brain.search.models import Chunk
 from brain.search.ranking import search
@@ -23,7 +24,7 @@ DECIDED = "We decided to keep invoices in PostgreSQL."
 
 
 def think(caller, text, name="a:b:c"):
-    return thinking.thought_add(caller, text, name, "linear", [], "", "")
+    return thoughts.thought_add(caller, text, name, "linear", [], "", "")
 
 
 def covers(ours, theirs):
@@ -60,9 +61,9 @@ def test_nobody_else_sees_an_entry_not_even_the_owner(owner, member, remote, web
     assert (
         search(member.limited_to(owner.area("dev"), Scope.READ), "zebra", kind="journal").hits == []
     )
-    thoughts, talk = remote("think"), remote("conversations")
-    assert thoughts.json("search_all_sessions", query="zebra")["count"] == 0
-    assert thoughts.json("think", reasoning="Mine", sessionName="a:b:c")["isNewSession"]
+    mind, talk = remote("think"), remote("conversations")
+    assert mind.json("search_all_sessions", query="zebra")["count"] == 0
+    assert mind.json("think", reasoning="Mine", sessionName="a:b:c")["isNewSession"]
     assert talk.json("conversation_search", query="zebra")["data"] == {"results": [], "count": 0}
     assert talk.json("conversation_get_thread", conversationId="talk")["data"]["messages"] == []
     theirs = Thread.objects.filter(author=member.user).first()
@@ -101,7 +102,7 @@ def test_search_has_the_journal_only_when_asked_and_below_notes(owner, api, mode
     today = {"since": timezone.localdate(), "status": "active", "type": "thought"}
     [hit] = api.get("/api/search/", {"q": "facturen", "journal": True, **today}).json()["results"]
     assert (hit["kind"], hit["area"]) == ("journal", "dev")
-    thinking.session_delete(owner, "a:b:c")
+    sessions.session_delete(owner, "a:b:c")
     assert not Chunk.objects.filter(kind="journal").exists()
 
 
@@ -116,7 +117,7 @@ def test_a_distilled_decision_is_reviewed_and_outlives_its_thread(owner, api, mo
     assert "abc123xyz" not in api.get(f"/api/sources/{made.json()['id']}/").json()["text"]
     change = Operation.objects.get(kind="replace_section")
     operation_accept(owner, change)
-    thinking.session_delete(owner, "shop:billing:storage")
+    sessions.session_delete(owner, "shop:billing:storage")
     read = brain_read(owner, "dev", change.note, section="Decisions", passages=True)
     assert read.count(DECIDED) == 2
     assert made.json()["id"] in read

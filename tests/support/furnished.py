@@ -3,9 +3,9 @@
 from types import SimpleNamespace
 
 from areas.tokens import token_create
-from brain.journal import thinking
 from brain.journal.distilling import thread_distil
 from brain.journal.models import Thread
+from brain.journal.thinking import thoughts
 from brain.ledger.services import alias_set, budget_set, date_set, entry_add
 from brain.notes.moving import note_move
 from brain.notes.services import note_create, note_edit, note_link
@@ -36,7 +36,7 @@ def furnish(owner, settings):
     alias_set(owner, house, "Zebra", "Zebra BV")
     guidance_change(owner, house, {}, "Mind the zebra.")
     settings.JOURNAL_AREA = "house"
-    thinking.thought_add(owner, "A zebra thought", "zebra:b:c", "linear", [], "", "")
+    thoughts.thought_add(owner, "A zebra thought", "zebra:b:c", "linear", [], "", "")
     settings.JOURNAL_AREA = "dev"
     thread = Thread.objects.get(name="zebra:b:c")
     thread_distil(owner, thread)

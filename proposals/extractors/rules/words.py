@@ -91,7 +91,6 @@ WITHOUT_VAT = _any(
     r"|(?:plus|\+) (?:\d+ ?% )?(?:vat|btw)",
     r"ohne (?:mwst|ust)|netto|net\b(?! a )|h\.?t\b|htva|hors t|en sus|zzgl|zuzuglich",
 )
-SUBTOTAL = _any(r"sub-?tota|tussentota|zwischen|sous-total|maatstaf|grondslag")
 VAT = re.compile(
     r"(?<![a-z])(?:b\.?t\.?w|vat\b|mwst|ust\b|t\.?v\.?a|tax(?:es)?\b)|steuer|omzetbelasting"
     r"|\bo\.b\."
