@@ -15,5 +15,5 @@ def listed(
     """A finding if there are any, with the first few."""
     if found := list(items):
         some = "; ".join(one_line(str(each), 200) for each in found[:5])
-        more = f", and {len(found) - 5} more" * (len(found) > 5)
+        more = f", and {len(found) - 5} more" if len(found) > 5 else ""
         yield checks.CheckMessage(level, f"{what}: {some}{more}.", mend)

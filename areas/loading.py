@@ -2,11 +2,12 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from areas.config import AreaConfig, SectionConfig, config_decode, config_parse
+from areas.config import AreaConfig, SectionConfig, TypeConfig, config_decode, config_parse
 from areas.errors import Invalid
 from areas.models import Area, Config, Section, Shape
 
@@ -63,22 +64,35 @@ def _load_area(name: str, config: AreaConfig, position: int) -> None:
     area, _ = Area.objects.update_or_create(name=name, defaults=fields)
     # Retired, never deleted, so that text written under an older shape stays readable.
     area.shapes.exclude(name__in=config.types).update(retired=True)
-    for place, (type_name, wanted) in enumerate(config.types.items()):
-        fields = wanted.model_dump(exclude={"sections"}) | {"position": place, "retired": False}
-        if wanted.fresh_days is None:
-            fields["fresh_days"] = FRESH_DAYS[wanted.role]
-        shape, _ = area.shapes.update_or_create(name=type_name, defaults=fields)
-        shape.sections.exclude(key__in=wanted.sections).update(retired=True)
-        Section.objects.bulk_create(
-            (
-                Section(shape=shape, key=key, position=index, **section.model_dump())
-                for index, (key, section) in enumerate(wanted.sections.items())
-            ),
-            update_conflicts=True,
-            unique_fields=("shape", "key"),
-            update_fields=("position", "retired", *SectionConfig.model_fields),
-        )
+    shapes = [
+        Shape(area=area, name=key, position=place, **_shape_fields(wanted))
+        for place, (key, wanted) in enumerate(config.types.items())
+    ]
+    _upsert(Shape, shapes, ("area", "name"), "role", "description", "fresh_days")
+    live = area.shapes.filter(retired=False)
+    sections = [
+        Section(shape=shape, key=key, position=place, **wanted.model_dump())
+        for shape in live
+        for place, (key, wanted) in enumerate(config.types[shape.name].sections.items())
+    ]
+    Section.objects.filter(shape__in=live).update(retired=True)
+    _upsert(Section, sections, ("shape", "key"), *SectionConfig.model_fields)
+    for shape in live.filter(sections__retired=True).distinct():
         keep_headings_apart(shape)
+
+
+def _shape_fields(config: TypeConfig) -> dict[str, Any]:
+    days = FRESH_DAYS[config.role] if config.fresh_days is None else config.fresh_days
+    return config.model_dump(exclude={"sections"}) | {"fresh_days": days}
+
+
+def _upsert(model: Any, rows: list[Any], unique: tuple[str, str], *fields: str) -> None:
+    model.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=unique,
+        update_fields=("position", "retired", *fields),
+    )
 
 
 def keep_headings_apart(shape: Shape) -> None:

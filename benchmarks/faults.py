@@ -149,15 +149,18 @@ def main(home: str, kills: int = 100, seed: int = 1) -> list[str]:
         while interrupted.exists() and time.monotonic() - began < 60:
             time.sleep(0.2)
         resumed = time.monotonic() - began
-        faults += ["interrupted jobs were not resumed in a minute"] * (resumed >= 60)
-        faults += ["jobs are left after ten minutes"] * (not settled(api, 600))
+        if resumed >= 60:
+            faults.append("interrupted jobs were not resumed in a minute")
+        if not settled(api, 600):
+            faults.append("jobs are left after ten minutes")
         faults += faults_in(users) + doctor(home)
     faults += [
         f"{each} was left running"
         for each in psutil.wait_procs(left, 5)[1]
         if each.status() != "zombie"
     ]
-    faults += ["some requests got a 500"] * (500 in users.statuses)
+    if 500 in users.statuses:
+        faults.append("some requests got a 500")
     redone = sum(map(bool, users.redone.values()))
     print(f"{kills} kills. Replies by status: {dict(users.statuses)}")
     print(f"Acknowledged: {len(users.texts)} sources and {len(users.verdicts)} verdicts.")

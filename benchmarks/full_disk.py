@@ -44,7 +44,7 @@ def main(home: str) -> list[str]:
             write(number)
             time.sleep(0.3)
         filler.unlink()
-        faults = ["it did not come back"] * (not settled(api, 120))
+        faults = ["it did not come back"] if not settled(api, 120) else []
         write(40)
         faults += [
             f"{path} is lost or unread"
@@ -55,7 +55,9 @@ def main(home: str) -> list[str]:
         faults += doctor(home)
     for (status, said), count in replies.items():
         print(count, status, said)
-    return faults + ["some requests got a 500"] * any(status == 500 for status, _ in replies)
+    return faults + (
+        ["some requests got a 500"] if any(status == 500 for status, _ in replies) else []
+    )
 
 
 if __name__ == "__main__":

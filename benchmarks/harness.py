@@ -107,4 +107,4 @@ def doctor(home: str, **settings: str) -> list[str]:
     done = subprocess.run(
         [str(BRAIN), "doctor"], env=env, capture_output=True, text=True, check=False
     )
-    return [done.stdout + done.stderr] * bool(done.returncode)
+    return [done.stdout + done.stderr] if done.returncode else []

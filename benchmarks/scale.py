@@ -92,7 +92,7 @@ def main(top: Path, sources: int = 10_000, seconds: int = 300) -> bool:
             "BRAIN_SECRET_KEY": settings.SECRET_KEY,
             "BRAIN_EXTRACTOR": "rules",
             "BRAIN_LOG_FORMAT": "json",
-            "BRAIN_BACKUPS": "0",
+            "BRAIN_BACKUPS_KEPT": "0",
         }
         for number, part in enumerate(("web", "web", "schedule", "read", "embed", "extract")):
             home = str(top / f"{part}-{number}")

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from brain.runtime.environment import read_env_file, time_zone
+from brain.runtime.environment import database_from, read_env_file, time_zone
 from brain.runtime.home import APP_NAME, home_open, secret_key
 
 HOME = home_open()
@@ -32,6 +31,12 @@ def _number(name: str, default: str) -> Decimal:
     raise ImproperlyConfigured(f"{name} must be a number above zero, such as {default}.")
 
 
+def _count(name: str, default: str, meaning: str) -> int:
+    if not (text := _text(name, default)).isdecimal():
+        raise ImproperlyConfigured(f"{name} must be {meaning}, or 0.")
+    return int(text)
+
+
 # A wheel holds templates and static files inside this package, a checkout beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -48,7 +53,7 @@ EMBEDDING_URL, EMBEDDING_KEY = (
 )
 if EMBEDDING_URL and not EMBEDDING_URL.startswith(("http://", "https://")):
     raise ImproperlyConfigured("BRAIN_EMBEDDING_URL must look like http://localhost:11434/v1")
-EMBEDDING_BACKEND = _text("BRAIN_EMBEDDING_BACKEND", "endpoint" * bool(EMBEDDING_URL)).lower()
+EMBEDDING_BACKEND = _text("BRAIN_EMBEDDING_BACKEND", "endpoint" if EMBEDDING_URL else "").lower()
 if EMBEDDING_BACKEND not in ("", "onnx", "sentence-transformers", "endpoint"):
     raise ImproperlyConfigured(
         "BRAIN_EMBEDDING_BACKEND must be onnx, sentence-transformers or endpoint."
@@ -92,7 +97,7 @@ _database: dict[str, Any]
 if EMBEDDED_POSTGRES:
     _database = {"NAME": "brain", "USER": "brain", "HOST": str(HOME.postgres_sockets), "PORT": 5432}
 elif _text("DATABASE_URL").startswith(("postgres://", "postgresql://")):
-    _database = environ.Env.db_url_config(_text("DATABASE_URL"))
+    _database = database_from(_text("DATABASE_URL"))
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgresql://")
 DATABASES = {
@@ -134,9 +139,7 @@ CELERY_BEAT_SCHEDULE = {
 }
 
 BACKUP_DIR = HOME.path / Path(_text("BRAIN_BACKUP_DIR", "backups")).expanduser()
-if not (_kept := _text("BRAIN_BACKUPS", "7")).isdecimal():
-    raise ImproperlyConfigured("BRAIN_BACKUPS must be how many daily backups to keep, or 0.")
-BACKUPS_KEPT = int(_kept)
+BACKUPS_KEPT = _count("BRAIN_BACKUPS_KEPT", "7", "how many daily backups to keep")
 # What `brain doctor` runs. Each yields what it finds wrong.
 HEALTH_CHECKS = {
     "Services": "brain.runtime.health.services",
@@ -167,12 +170,12 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "brain_session", "brain_csrf"
 _TLS = BRAIN_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _TLS
 SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = urlsplit(BRAIN_URL).netloc or None, ["^healthz$"]
-SECURE_HSTS_SECONDS = 31_536_000 * _TLS
+SECURE_HSTS_SECONDS = 31_536_000 if _TLS else 0
 # HSTS for subdomains, and preloading, would bind the owner's other sites. And OAuth
 # registration takes a plain http address only if it is on the client's own machine.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021", "oauth2_provider.W008"]
-TRUSTED_PROXY = _text("BRAIN_TRUSTED_PROXY", "127.0.0.1" * _TLS)
-TOKEN_RATE = int(_number("BRAIN_TOKEN_RATE", "600")) if _text("BRAIN_TOKEN_RATE") else 0
+TRUSTED_PROXY = _text("BRAIN_TRUSTED_PROXY", "127.0.0.1" if _TLS else "")
+TOKEN_RATE = _count("BRAIN_TOKEN_RATE", "0", "how many requests a minute to allow")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 80_000_000  # the largest source, as base64
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 
@@ -212,7 +215,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "areas.web.CallerMiddleware",
 ]
 ROOT_URLCONF = "brain.urls"

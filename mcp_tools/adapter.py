@@ -15,7 +15,7 @@ from areas.access import STDIO, Caller, caller_for_owner
 from areas.authentication import caller_of
 from areas.errors import BrainError, Invalid, explained
 from areas.models import Scope
-from proposals.toolkit import Tool
+from proposals.tools.toolkit import Tool
 
 logger = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from areas.models import Scope
 from mcp_tools.adapter import BrainServer, Entry
 from mcp_tools.tools import HOW_TO_READ, brain_add_source, brain_inbox
 from proposals import prompt
-from proposals.ledger_tools import brain_costs, brain_timeline
 from proposals.opinions import brain_unchecked, brain_verdict
-from proposals.propose_tool import brain_propose
-from proposals.toolkit import Tool
-from proposals.tools import brain_list, brain_read, brain_read_source, brain_search
+from proposals.tools.ledger import brain_costs, brain_timeline
+from proposals.tools.propose import brain_propose
+from proposals.tools.reading import brain_list, brain_read, brain_read_source, brain_search
+from proposals.tools.toolkit import Tool
 
 INSTRUCTIONS = """\
 This is the user's second brain: notes that they approved, and the raw sources (emails, PDFs) \

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from areas.access import Caller
 from areas.errors import Invalid
-from proposals import inbox, prompt, rendering
+from proposals import inbox, prompt
 from proposals.bundle import Bundle
 from proposals.schema import Day, day
-from proposals.tools import AnyArea
+from proposals.tools import rendering
+from proposals.tools.reading import AnyArea
 from sources import broker
 from sources.services import source_add
 

@@ -69,7 +69,8 @@ def _clients(url: str, secret: str) -> list[dict[str, str]]:
     # Claude Desktop's file only starts local programs, so mcp-remote carries the token. The value
     # goes through a variable because spaces in arguments get mangled on Windows.
     bridge = ["-y", "mcp-remote", url, "--header", "Authorization:${BRAIN_AUTH}"]
-    bridge += ["--allow-http"] * url.startswith("http://")
+    if url.startswith("http://"):
+        bridge.append("--allow-http")
     desktop = {"command": "npx", "args": bridge, "env": {"BRAIN_AUTH": bearer}}
     remote = {"type": "remote", "url": url, "oauth": False, "headers": {"Authorization": bearer}}
     return [

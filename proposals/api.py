@@ -150,7 +150,7 @@ def _detail(preview: Preview) -> Any:
         "proposed_by": operation.proposal.proposed_by,
         "passages": [passage.text for passage in content.all_passages()],
         "missing_passages": content.missing,
-        "flags": [preview.obstacle] * bool(preview.obstacle) + preview.flags,
+        "flags": ([preview.obstacle] if preview.obstacle else []) + preview.flags,
         "type": content.type,
         "title": content.title,
         "section": preview.heading,

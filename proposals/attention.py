@@ -50,14 +50,15 @@ def needing_a_look(caller: Caller, area: str = "") -> list[Look]:
     books = {each.id: book_of(each) for each in caller.areas_named(area)}
     looks = []
     for note in notes:
-        look = Look(note, [f"Not checked for {note.age} days."] * note.stale)
+        look = Look(note, [f"Not checked for {note.age} days."] if note.stale else [])
         look.reasons += _overdue_steps(note, lines[note.id])
         if (note.area_id, note.name) not in waiting and (
             why := _finished(note, lines[note.id], books[note.area_id])
         ):
             look.reasons.append(f"Looks finished: {why}, and nothing is left to do or pay.")
             look.finished = True
-        looks += [look] * bool(look.reasons)
+        if look.reasons:
+            looks.append(look)
     return looks
 
 

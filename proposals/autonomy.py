@@ -13,8 +13,8 @@ from areas.models import Area, Token
 from areas.text import as_uuid
 from proposals import review
 from proposals.batches import batch_from
+from proposals.checks.money_talk import may_be_money, mentions_money
 from proposals.models import Kind, Operation, OperationStatus, Policy, Proposal, Redo
-from proposals.money_talk import may_be_money, mentions_money
 from proposals.preview import Preview, previews
 from sources.selectors import source_family
 
@@ -85,7 +85,8 @@ def _about_money(preview: Preview) -> bool:
     """In what it writes, or in what it takes away."""
     content = preview.content
     texts = [content.title, content.fact.subject if content.fact else ""]
-    texts += [preview.operation.note] * bool(content.title)
+    if content.title:
+        texts.append(preview.operation.note)
     texts += [each.text for line in preview.lines for each in (line.edit, *line.before)]
     # A number that looks harmless may still be the amount in its passage.
     cited = (passage.text for line in preview.lines for passage in line.edit.passages)

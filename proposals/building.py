@@ -10,12 +10,12 @@ from brain.notes.lines import Edit
 from brain.notes.selectors import note_name
 from proposals import checks
 from proposals.bundle import Bundle
+from proposals.checks.repeats import without_rejected
+from proposals.checks.values import values_in_fact, values_in_line
 from proposals.drafts import Draft, Drafts
 from proposals.entries import fact_build
 from proposals.models import CONTENT, FACT_KINDS, Content, Kind, Operation
-from proposals.repeats import without_rejected
 from proposals.schema import OperationInput
-from proposals.values import values_in_fact, values_in_line
 from sources.passages import Passage, nearest_line, passage_find
 
 

@@ -82,4 +82,5 @@ def _add_text(caller: Caller, outcome: Outcome) -> None:
             for e in sorted(draft.edits, key=lambda e: (e.position, e.id in ending))
             if e.section == section.key and (e.id in ending or e.id in approved)
         ]
-        outcome.sections += [(section.heading, rows)] * bool(rows)
+        if rows:
+            outcome.sections.append((section.heading, rows))

@@ -86,9 +86,9 @@ def _pointed(
         return fact, [f"There is no {kinds} “{wanted}”, approved or pending."]
     fact = replace(fact, target_reference=wanted)  # the document may yet arrive
     listed = "; ".join(f"{short_id(entry.fact.id)} ({entry.fact})" for entry in found)
-    return fact, [f"“{wanted}” fits more than one entry, so its id is needed: {listed}."] * bool(
-        found
-    )
+    return fact, [
+        f"“{wanted}” fits more than one entry, so its id is needed: {listed}."
+    ] if found else []
 
 
 def older_text(said_on: datetime.date, newer: datetime.date) -> str:
@@ -136,8 +136,10 @@ def _date_faults(book: Book, fact: Fact, said_on: datetime.date | None) -> list[
 def _amendment_faults(book: Book, fact: Fact) -> list[str]:
     if (entry := book.pointed_at(fact)) is None:
         unknown = fact.target_reference and not fact.target
-        return [f"There is no single entry “{fact.target_reference}” in the ledger."] * bool(
-            unknown
+        return (
+            [f"There is no single entry “{fact.target_reference}” in the ledger."]
+            if unknown
+            else []
         )
     if entry.status == VOID:
         return [f"Changes nothing: {entry.fact.name} is void."]

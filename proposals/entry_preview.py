@@ -74,7 +74,7 @@ class Outlook:
         if entry and entry.status == SUPERSEDED:
             preview.remarks.append("A later quote supersedes this one.")
         if target:
-            waiting = ", which waits for review" * target.fact.pending
+            waiting = ", which waits for review" if target.fact.pending else ""
             preview.remarks.append(f"{VERBS[fact.kind].capitalize()} {target.fact}{waiting}.")
         elif entry and fact.target_reference and not fact.target:
             preview.remarks.append(
@@ -82,7 +82,8 @@ class Outlook:
             )
         if target and fact.kind == FactKind.ACCEPT:
             lost = [each.fact.name for each in target.work.entries if each.status == NOT_CHOSEN]
-            preview.remarks += [f"Not chosen then: {'; '.join(lost)}."] * bool(lost)
+            if lost:
+                preview.remarks.append(f"Not chosen then: {'; '.join(lost)}.")
         own = (each for source, each in self._pending if source == operation.source_id)
         preview.warnings = _warnings(book, self.drafts.book_around(fact, fact, *own), fact, target)
         return preview
@@ -107,7 +108,7 @@ def _fields(
             before = (earlier or target.history[:1])[-1].shown(name)
         elif name == "work" and entry and entry.target:
             shown = entry.work.name
-        before *= before != shown
+        before = "" if before == shown else before
         value = next((each for each in values if each.where == name), None)
         label, shown = (
             LABELS.get(name, name.capitalize()),
@@ -122,9 +123,11 @@ def _warnings(outlook: Book, alone: Book, fact: Fact, target: Entry | None) -> l
     # A pending change from another source may well settle these.
     passing = (warnings.OVERDUE, warnings.NO_TARGET)
     found = warnings_in(outlook) + [w for w in warnings_in(alone) if w.kind not in passing]
-    caused = [warnings.CHOICE] * (fact.kind == FactKind.ACCEPT)
-    caused += [warnings.NEW_IBAN] * ("iban" in fact.sets)
-    caused += [warnings.SUM, warnings.OVER_QUOTE] * bool({"net", "vat", "gross"} & {*fact.sets})
+    caused = [warnings.CHOICE] if fact.kind == FactKind.ACCEPT else []
+    if "iban" in fact.sets:
+        caused.append(warnings.NEW_IBAN)
+    if {"net", "vat", "gross"} & {*fact.sets}:
+        caused += [warnings.SUM, warnings.OVER_QUOTE]
     mine = {
         each.kind: each.text
         for each in found

@@ -135,7 +135,8 @@ def described(operation: Operation) -> str:
     parts = [content.title, *(edit.text for edit in content.edits)]
     if fact := content.fact:
         parts += [str(fact), fact.work, f"due {fact.due}" if fact.due else "", fact.iban]
-        parts += [f"refers to {fact.target_reference or 'an entry'}"] * bool(fact.target)
+        if fact.target:
+            parts.append(f"refers to {fact.target_reference or 'an entry'}")
     return "; ".join(filter(None, parts + [value.doubt for value in content.values]))
 
 

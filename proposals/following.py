@@ -57,7 +57,7 @@ def source_refiled(source: Source, old: Area) -> None:
         )
     Claim.objects.filter(source=source).delete()
     if source.proposals.exists():
-        Redo.objects.get_or_create(source=source)
+        Redo.objects.update_or_create(source=source, defaults={"instruction": ""})
 
 
 def note_moved(note: Note, old_area: Area, old_name: str) -> None:

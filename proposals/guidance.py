@@ -11,7 +11,7 @@ from areas.text import one_line
 from brain.ledger.facts import LABELS, Fact
 from brain.notes.lines import Edit
 from proposals.models import Guidance, Operation
-from proposals.rendering import quoted
+from proposals.tools.rendering import quoted
 
 LEARNT = 15  # lines; older ones make room. A line that a person wrote or changed stays.
 MAX_LINES, MAX_LENGTH = 40, 500
@@ -47,7 +47,8 @@ def learn_from_edit(
 ) -> None:
     content, landed = operation.content, {edit.id: edit.text for edit in edits}
     pairs = [(e.text, landed.get(e.id, "")) for e in content.edits if e.text != landed.get(e.id)]
-    pairs += [(content.title, title)] * (title not in ("", content.title))
+    if title not in ("", content.title):
+        pairs.append((content.title, title))
     if fact and (old := content.fact):
         names = [n for n in (*LABELS, "subject") if getattr(old, n) != getattr(fact, n)]
         pairs += [(f"{n} {old.shown(n)}", f"{n} {fact.shown(n)}") for n in names]

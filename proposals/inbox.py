@@ -86,8 +86,9 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
     bundle = Bundle(source)
     with transaction.atomic():
         area_lock(source.area)
-        if Source.objects.get(id=source.id).purged:
-            raise Conflict("This source was purged. Call brain_inbox for the next.")
+        now = Source.objects.get(id=source.id)
+        if now.purged or now.area_id != source.area_id:
+            raise Conflict("This source was purged or refiled. Call brain_inbox for the next.")
         if repeated := source.proposals.filter(digest=extracted.digest, source__redo=None).first():
             return repeated, ""
         claim = Claim.objects.filter(source=source).first()

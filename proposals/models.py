@@ -146,15 +146,13 @@ class Turn(models.Model):
 
 class Proposal(PublicModel):
     source = models.ForeignKey(Source, models.PROTECT, related_name="proposals")
+    area = models.ForeignKey(Area, models.PROTECT, related_name="+")  # stays if the source moves
     extractor = models.CharField(choices=Extractor)
     proposed_by = models.TextField(help_text="The model, the token's name, or “rules”.")
     run = models.OneToOneField(Run, models.PROTECT, null=True, blank=True, related_name="proposal")
     token = models.ForeignKey(Token, models.PROTECT, null=True, blank=True, related_name="+")
     summary = models.TextField(blank=True)
     warning = models.TextField(blank=True)
-    source_date = models.DateField(
-        null=True, blank=True, help_text="As the extractor read it. Only a hint to later ones."
-    )
     digest = models.CharField(help_text="Of the operations as sent, to recognise a repeated call.")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -17,11 +17,11 @@ from brain.notes.diff import word_diff
 from brain.notes.lines import Edit
 from brain.notes.selectors import standing_revisions
 from proposals import checks
+from proposals.checks.echoes import echoes
+from proposals.checks.money_talk import mentions_money
 from proposals.drafts import Draft, Drafts
-from proposals.echoes import echoes
 from proposals.entry_preview import EntryPreview, Outlook
 from proposals.models import Content, Kind, Operation, OperationStatus, Opinion, Value
-from proposals.money_talk import mentions_money
 from proposals.selectors import pending_in
 from sources.passages import highlighted
 

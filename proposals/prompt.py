@@ -5,11 +5,11 @@ from pathlib import Path
 from django.utils import timezone
 
 from areas.access import Caller
-from proposals import rendering
 from proposals.bundle import Bundle
 from proposals.guidance import guidance_text
 from proposals.models import Redo
-from proposals.tools import brain_list
+from proposals.tools import rendering
+from proposals.tools.reading import brain_list
 from sources.models import Source
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8").strip()

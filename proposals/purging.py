@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -23,18 +24,19 @@ from proposals.models import (
 )
 from proposals.services import operations_supersede, source_settle
 from sources.passages import Passage
-from sources.purging import MARKER, Purge
+from sources.purging import MARKER, Purge, carriers_of
 
 
 def proposals_purge(purge: Purge) -> None:
     # An attachment is cited by the operations of the email that it came with.
-    citing = Q(*(("change__icontains", str(id)) for id in purge.readings), _connector=Q.OR)
-    nearby = Operation.objects.filter(source__attachments__child__in=purge.ids)
-    found = Operation.objects.filter(Q(source__in=purge.ids) | (Q(id__in=nearby) & citing))
+    carriers = carriers_of(purge.ids)
+    cites = [("change__icontains", str(id)) for id in purge.readings]
+    citing = Q(*cites, ("pk__in", []), _connector=Q.OR)
+    found = Operation.objects.filter(Q(source__in=purge.ids) | (Q(source__in=carriers) & citing))
     operations = Operation.objects.filter(id__in=list(found.values_list("id", flat=True)))
     operations_supersede(operations)
     proposals = Q(source__in=purge.ids) | Q(id__in=operations.values("proposal"))
-    Proposal.objects.filter(proposals).update(summary="", warning="", source_date=None)
+    Proposal.objects.filter(proposals).update(summary="", warning="")
     Revision.objects.filter(id__in=operations.values("revision")).update(reason="")
     Decision.objects.filter(operation__in=operations).update(reason="")
     Opinion.objects.filter(operation__in=operations).update(reason="")
@@ -44,7 +46,7 @@ def proposals_purge(purge: Purge) -> None:
     for operation in operations.select_related("area", "source"):
         _operation_purge(operation, purge)
         source_settle(operation.source)
-    _runs_purge(purge, [*operations.values_list("source", flat=True), *purge.ids])
+    _runs_purge(purge, [*carriers, *purge.ids])
 
 
 def _operation_purge(operation: Operation, purge: Purge) -> None:
@@ -66,7 +68,9 @@ def _operation_purge(operation: Operation, purge: Purge) -> None:
         if operation.pending:
             purge.notes.append(f"{operation.area}/{operation.note} (proposed)")
     else:
-        content = Content(type=content.type, title=MARKER * (operation.kind == Kind.CREATE_NOTE))
+        content = Content(
+            type=content.type, title=MARKER if operation.kind == Kind.CREATE_NOTE else ""
+        )
         operation.status, operation.gist = OperationStatus.SUPERSEDED, []
         if not Note.objects.filter(area=operation.area, name=operation.note).exists():
             operation.note = "purged"  # a proposed name is made of the source's words
@@ -75,7 +79,7 @@ def _operation_purge(operation: Operation, purge: Purge) -> None:
     operation.save()
 
 
-def _runs_purge(purge: Purge, sources: list[object]) -> None:
+def _runs_purge(purge: Purge, sources: list[UUID]) -> None:
     """Its own, and the later ones that looked it up or were shown what it proposed."""
     signs = [*map(str, purge.ids[:100]), *(json.dumps(each)[1:-1] for each in purge.phrases)]
     looked = Q(*(("messages__contains", sign) for sign in signs), _connector=Q.OR)

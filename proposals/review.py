@@ -106,7 +106,7 @@ def operation_reject(
     if dependents and note_name(move_to) == operation.note:
         raise Invalid("Choose another note to move them to than the one that is rejected.")
     _reject(caller, operation, reason)
-    guidance.learn_from_rejection(operation, reason * teach)
+    guidance.learn_from_rejection(operation, reason if teach else "")
     for each in dependents:
         # A link between the two notes means nothing once they are one.
         if reject_dependents or note_name(move_to) in (each.note, each.target):

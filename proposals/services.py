@@ -58,7 +58,7 @@ def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Prop
         token=caller.token,
         summary=one_line(extracted.summary, 1000),
         warning=extracted.warning,
-        source_date=extracted.source_date,
+        area=source.area,
         digest=extracted.digest,
     )
     redone = Redo.objects.filter(source=source).delete()[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from django.conf import settings
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
@@ -34,7 +34,7 @@ class Estimate:
         if self.cost:
             text += f" Extracting them with Claude would cost roughly ${self.cost:,.2f}"
             text += f", over {self.days} days at your daily budget." if self.days > 1 else "."
-        return text + f" Still being read, and not counted: {self.unread}." * bool(self.unread)
+        return text + (f" Still being read, and not counted: {self.unread}." if self.unread else "")
 
 
 def spent_today() -> Decimal:
@@ -45,13 +45,13 @@ def spent_today() -> Decimal:
 
 def estimates(caller: Caller, *, kept: bool = False) -> list[Estimate]:
     """For the batches that wait for a choice. With `kept`, also for those stored for search."""
-    held = Source.objects.filter(state=State.STORED).values("batch")
+    held = Source.objects.filter(state=State.STORED, area=F("batch__area")).values("batch")
     batches = Batch.objects.filter(area__in=caller.editable, id__in=held).select_related("area")
     return [_estimate(batch) for batch in (batches if kept else batches.filter(choice=""))]
 
 
 def _estimate(batch: Batch) -> Estimate:
-    held = batch.sources.filter(state=State.STORED, standalone=True)
+    held = batch.held()
     count, cost = held.count(), Decimal(0)
     if settings.EXTRACTOR == "claude":
         family = Source.objects.filter(Q(id__in=held) | Q(attached_to__parent__in=held))

@@ -8,6 +8,7 @@ from areas.admin import ReadOnly
 from sources.models import (
     Attachment,
     Batch,
+    FetchedMail,
     Job,
     Mail,
     Mailbox,
@@ -92,6 +93,13 @@ class MailboxAdmin(ReadOnly):
     list_display = ("username", "host", "last_success_at", "last_error")
     list_filter = ("security",)
     search_fields = ("username", "host")
+
+
+@admin.register(FetchedMail)
+class FetchedMailAdmin(ReadOnly):
+    list_display = ("digest", "area")
+    list_filter = ("area",)
+    search_fields = ("digest",)
 
 
 @admin.register(MailFolder)

@@ -16,12 +16,12 @@ from areas.rest import Body, PageQuery, Schema, list_response, list_schema
 from sources import broker
 from sources.intake import Taken, batch_for, file_add
 from sources.models import Batch, Source, State
+from sources.originals import original_response
 from sources.pipeline import source_unlock
 from sources.purging import source_purge
 from sources.refiling import source_refile
 from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_add, source_retry
-from sources.views import MOVING, original_response
 
 
 class SourceSummary(Schema):
@@ -83,7 +83,7 @@ def _detail(source: Source) -> dict[str, Any]:
         "thread": [each.id for each in thread_of(source)],
         "invoice": reading.meta.get("invoice") if reading else None,
     }
-    if source.state in MOVING and not source.detail and not broker.worker_running():
+    if source.busy and not source.detail and not broker.worker_running():
         data["detail"] = broker.NO_WORKER
     return data
 

@@ -87,7 +87,7 @@ def batch_decide(caller: Caller, batch: Batch, choice: str) -> None:
     batch.choice = choice
     batch.save()
     if choice == Batch.Choice.EXTRACT:
-        held = batch.sources.filter(state=State.STORED, standalone=True)
+        held = batch.held()
         for source in held.order_by("mail__sent_at", "date", "added_at"):
             source_set_state(source, State.EXTRACTING)
             job_add(EXTRACT, batch.area, source, Job.Priority.BULK)

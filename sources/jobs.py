@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from areas.errors import DiskFull, explained
+from areas.errors import Conflict, DiskFull, explained
 from areas.models import Area
 from areas.text import one_line
 from sources import broker
@@ -74,6 +74,15 @@ def job_ensure(kind: str, area: Area, priority: int = 0) -> None:
     # Locked, so that it cannot start before this transaction's work is visible.
     if not waiting.select_for_update(skip_locked=True).values_list("id")[:1]:
         job_add(kind, area, priority=priority)
+
+
+def jobs_cancel(sources: Collection[uuid.UUID]) -> None:
+    """Call it in a transaction. It does not wait for a worker, which may need our area's lock."""
+    left = Job.objects.filter(source__in=sources).exclude(state=Job.State.DONE)
+    idle = left.exclude(state=Job.State.RUNNING).select_for_update(skip_locked=True)
+    if left.exclude(id__in=list(idle.values_list("id", flat=True))).exists():
+        raise Conflict("This source is being read or extracted. Try again in a moment.")
+    left.update(state=Job.State.DONE, error="")
 
 
 def background_retry(areas: Collection[Area]) -> None:

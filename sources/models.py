@@ -39,6 +39,10 @@ class Batch(PublicModel):
     def __str__(self) -> str:
         return self.name
 
+    def held(self) -> models.QuerySet["Source"]:
+        """Those that wait for the go-ahead, and have not been refiled."""
+        return self.sources.filter(area=self.area, state=State.STORED, standalone=True)
+
 
 class Source(PublicModel):
     """Raw input. A trigger lets only its area and its place in the pipeline change."""
@@ -62,6 +66,7 @@ class Source(PublicModel):
     read_at = models.DateTimeField(null=True, blank=True)
 
     standalone = models.BooleanField(help_text="Extracted by itself, not as part of an email.")
+    direct = models.BooleanField(default=False, help_text="Added itself, not only inside another.")
     status = models.CharField(choices=Status, default=Status.ACTIVE)
     state = models.CharField(choices=State, default=State.READING)
     detail = models.TextField(blank=True, help_text="Why it waits, or why it failed.")
@@ -86,6 +91,10 @@ class Source(PublicModel):
     @property
     def locked(self) -> bool:
         return self.state == State.FAILED and self.detail == LOCKED
+
+    @property
+    def busy(self) -> bool:
+        return self.state in (State.READING, State.EXTRACTING)
 
     @property
     def purged(self) -> bool:
@@ -285,6 +294,19 @@ class MailFolder(PublicModel):
 
     def __str__(self) -> str:
         return self.name
+
+
+class FetchedMail(models.Model):
+    """So that fetching a folder again does not bring back what was purged or refiled."""
+
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    digest = models.CharField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("area", "digest"), name="fetched_once"),)
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 class WatchedFolder(PublicModel):

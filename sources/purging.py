@@ -10,11 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from areas.access import Caller, area_lock
-from areas.errors import Conflict
 from areas.models import Area, Status
 from areas.sql import rows
 from brain.runtime.backups import backups_since
-from sources.models import Attachment, Batch, Job, Mail, Original, Page, Reading, Source, State
+from sources.jobs import jobs_cancel
+from sources.models import Attachment, Batch, Mail, Original, Page, Reading, Source, State
 
 MARKER = "[purged]"
 
@@ -55,9 +55,7 @@ def source_purge(caller: Caller, source: Source) -> Purge:
     for area in Area.objects.order_by("id"):  # a note that cites it may have moved anywhere
         area_lock(area)
     ids = _family(source)
-    jobs = Job.objects.filter(source__in=ids).exclude(state=Job.State.DONE).select_for_update()
-    if any(job.state == Job.State.RUNNING for job in jobs):
-        raise Conflict("This source is being read or extracted. Try again in a moment.")
+    jobs_cancel(ids)
     sources, readings = Source.objects.filter(id__in=ids), Reading.objects.filter(source__in=ids)
     purge = Purge(
         ids,
@@ -72,7 +70,6 @@ def source_purge(caller: Caller, source: Source) -> Purge:
     rows("SELECT set_config('brain.purging', 'on', true)")
     for hook in with_purge:
         hook(purge)
-    Job.objects.filter(source__in=ids).update(state=Job.State.DONE, error="")
     Page.objects.filter(reading__in=readings).delete()
     Mail.objects.filter(source__in=ids).delete()
     readings.update(text=MARKER, pages=[], marks=[], meta={}, warnings=[])
@@ -82,6 +79,10 @@ def source_purge(caller: Caller, source: Source) -> Purge:
         each.events.create(user=caller.user, field="state", old=each.state, new=State.PURGED)
         _empty(each)
     others = Source.objects.exclude(state=State.PURGED)
+    carried = Attachment.objects.filter(parent__in=others, separate=False).values("child")
+    orphans = others.filter(standalone=False, attached_to__parent__in=ids).exclude(id__in=carried)
+    orphans.exclude(read_at=None).update(state=State.STORED)
+    orphans.update(standalone=True)
     Batch.objects.filter(sources__in=ids).exclude(sources__in=others).update(name=MARKER)
     rows("SELECT set_config('brain.purging', 'off', true)")
     return purge
@@ -105,9 +106,7 @@ def _family(source: Source) -> list[UUID]:
     """With its attachments, members and second copies, unless they also came another way."""
     ids = [source.id]
     for id in ids:  # grows while it is walked
-        inner = Attachment.objects.filter(parent=id).filter(
-            Q(separate=True) | Q(child__standalone=False)
-        )
+        inner = Attachment.objects.filter(parent=id, child__direct=False)
         for each in inner.exclude(child__in=ids):
             if (
                 not Attachment.objects.filter(child=each.child_id)
@@ -120,6 +119,16 @@ def _family(source: Source) -> list[UUID]:
             Mail.objects.filter(copy_of=id).exclude(source__in=ids).values_list("source", flat=True)
         )
     return ids
+
+
+def carriers_of(ids: list[UUID]) -> list[UUID]:
+    """The emails that these came in, at any depth, and that stay themselves."""
+    found, inner = list[UUID](), ids
+    while inner:
+        links = Attachment._base_manager.filter(child__in=inner, separate=False)
+        inner = list(set(links.values_list("parent", flat=True)) - {*ids, *found})
+        found += inner
+    return found
 
 
 def _phrases(texts: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from areas.access import Caller, area_lock
 from areas.errors import Conflict, Invalid
 from areas.models import Area, Scope
 from sources import jobs
-from sources.models import Attachment, Job, Mail, Page, Source, State
+from sources.models import Attachment, Mail, Page, Source, State
 from sources.pipeline import after_reading
 from sources.selectors import extractable, source_family
 from sources.services import source_set_state, source_store
@@ -31,16 +31,21 @@ def source_refile(caller: Caller, source: Source, area: str) -> Source:
         raise Invalid("This source was purged, so there is nothing to refile.")
     if source.area == new:
         return source
-    if source.area != old or source.jobs.filter(state=Job.State.RUNNING).exists():
-        raise Conflict("This source is being processed. Try again in a moment.")
+    if source.area != old:
+        raise Conflict(f"This source has just been refiled. It is no longer in {old.title}.")
+    if Mail.objects.filter(source=source).exclude(copy_of=None).exists():
+        raise Invalid("This is a second copy of a mail. Refile the first, and this one follows.")
     if source.attached_to.filter(separate=False).exists():
         raise Invalid("This is an attachment. Refile the email that it came with.")
     if source.attachments.filter(separate=True).exists():
         raise Invalid("This is a mailbox or an archive. Refile its members one by one.")
-    if _twins(source, new):
+    copies = list(Source.objects.filter(mail__copy_of=source, standalone=True))
+    if any(_twins(each, new) for each in (source, *copies)):
         raise Conflict(f"{new.title} has this source already. Archive this copy instead.")
-    _move(caller, source, new, source_family(source))
-    source.jobs.exclude(state=Job.State.DONE).update(state=Job.State.DONE)
+    jobs.jobs_cancel([source.id])
+    family = source_family(source) + copies
+    for mail in (source, *copies):
+        _move(caller, mail, new, family)
     if source.read_at is None:
         source_set_state(source, State.READING)
         jobs.job_add(jobs.READ, new, source)
@@ -60,7 +65,7 @@ def _move(caller: Caller, source: Source, new: Area, family: list[Source]) -> No
     source.area = new
     source.save(update_fields=("area",))
     source.events.create(user=caller.user, field="area", old=old.name, new=new.name)
-    _rethread(source)
+    _rethread(source, family)
     for hook in after_refiling:
         hook(source, old)
     for each in attached:
@@ -76,15 +81,21 @@ def _move(caller: Caller, source: Source, new: Area, family: list[Source]) -> No
             _move(caller, child, new, family)
 
 
-def _rethread(source: Source) -> None:
+def _rethread(source: Source, family: list[Source]) -> None:
     """A thread keeps to one area."""
     if mail := Mail.objects.filter(source=source).first():
         ids = [*mail.references, *filter(None, [mail.message_id])]
         others = Mail.objects.filter(source__area=source.area).exclude(source=source)
         related = others.filter(Q(message_id__in=ids) | Q(references__overlap=ids)).first()
-        mail.thread, mail.copy_of = related.thread if related else uuid.uuid4(), None
+        mail.thread = related.thread if related else uuid.uuid4()
         mail.save()
-        Mail.objects.filter(copy_of=source).update(copy_of=None)
+        # A second copy that is parted from the first has to be found by itself.
+        parted = Mail.objects.filter(Q(source=source) | Q(copy_of=source)).exclude(copy_of=None)
+        for each in parted.exclude(source__in=family, copy_of__in=family):
+            each.copy_of = None
+            each.save()
+            for hook in after_reading:
+                hook(each.source.readings.latest("created_at"))
 
 
 def _copy(parent: Source, attachment: Attachment, new: Area) -> None:

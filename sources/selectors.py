@@ -31,10 +31,10 @@ def source_family(source: Source) -> list[Source]:
 
 def parents_of(source_ids: Iterable[UUID]) -> dict[UUID, Source]:
     """For those that are attachments, the email that each first came with."""
-    attached = Attachment.objects.filter(child__in=source_ids, separate=False).select_related(
-        "parent"
-    )
-    return {each.child_id: each.parent for each in attached.order_by("-id")}
+    attached = Attachment.objects.filter(child__in=source_ids, separate=False)
+    latest_first = attached.select_related("parent").order_by("-id")
+    ranked = sorted(latest_first, key=lambda each: not each.parent.purged)
+    return {each.child_id: each.parent for each in ranked}
 
 
 def extracted_with(source: Source) -> Source:
@@ -48,11 +48,6 @@ def extractable(source: Source) -> bool:
     """A mailbox or archive is not, as its members are. Nor is the second copy of a mail."""
     copy = Mail.objects.filter(source=source).exclude(copy_of=None)
     return not (source.purged or source.attachments.filter(separate=True).exists() or copy.exists())
-
-
-def original_name(source: Source) -> str:
-    extension = {"pdf": "pdf", "email": "eml"}.get(source.kind, "txt")
-    return source.filename or f"source-{source.id}.{extension}"
 
 
 def thread_of(source: Source) -> list[Source]:

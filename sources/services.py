@@ -62,7 +62,10 @@ def source_add(
         fetched=fetched,
         batch=batch,
         standalone=True,
+        direct=True,
     )
+    if not source.direct:  # a purge of what it first came in must now leave it
+        Source.objects.filter(id=source.id).update(direct=True)
     if created:
         packed = content.startswith(b"From ") or filename.lower().endswith(".zip")
         bulk = batch or (packed and len(content) > 500_000)

@@ -11,20 +11,19 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from areas.errors import BrainError, Conflict, Invalid, NotFound
+from areas.errors import BrainError, Conflict, Invalid
 from areas.web import PageRequest, page_of
 from sources import broker
 from sources.intake import Taken, batch_for, file_add
 from sources.models import Attachment, Batch, Mail, Source, State
+from sources.originals import original_response
 from sources.passages import highlighted
 from sources.pictures import page_picture, pages_marked
 from sources.pipeline import source_unlock
 from sources.purging import source_purge
 from sources.refiling import source_refile
-from sources.selectors import original_name, source_get, source_list, thread_of
+from sources.selectors import source_get, source_list, thread_of
 from sources.services import source_retry, source_set_status
-
-MOVING = (State.READING, State.EXTRACTING)
 
 
 def source_index(request: PageRequest) -> HttpResponse:
@@ -33,7 +32,7 @@ def source_index(request: PageRequest) -> HttpResponse:
     shown = sources.filter(state=state) if state in State.values else sources
     attached = Attachment.objects.filter(separate=False).select_related("child")
     page = page_of(request, shown.prefetch_related(Prefetch("attachments", attached)))
-    moving = any(source.state in MOVING for source in page)
+    moving = any(source.busy for source in page)
     context = {
         "page": page,
         "area": area,
@@ -95,7 +94,7 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     cited = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,9})-([0-9]{1,9})", request.GET.get("cite", ""))
     if cited and (named := source.readings.filter(id=cited[1]).first()):
         reading, spans = named, [(int(cited[2]), int(cited[3]), "passage")]
-    moving = source.state in MOVING
+    moving = source.busy
     pages = pages_marked(reading, spans) if reading else []
     spans += reading.marks if reading else []
     context = {
@@ -143,19 +142,6 @@ def source_refile_one(request: PageRequest, source_id: UUID) -> HttpResponse:
 def source_purge_one(request: PageRequest, source_id: UUID) -> HttpResponse:
     purge = source_purge(request.caller, source_get(request.caller, source_id))
     return render(request, "sources/purged.html", {"purge": purge})
-
-
-def original_response(source: Source) -> FileResponse:
-    """Always a download: a source is never run as a page of this site."""
-    if source.purged:
-        raise NotFound("This source was purged, so it has no original.")
-    kinds = {"pdf": "application/pdf", "email": "message/rfc822"}
-    return FileResponse(
-        io.BytesIO(source.original.data),
-        as_attachment=True,
-        filename=original_name(source),
-        content_type=kinds.get(source.kind, "application/octet-stream"),
-    )
 
 
 @require_POST

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -12,7 +13,7 @@ from areas.access import caller_for_owner
 from areas.loading import DEFAULT_FILE, areas_load
 from areas.tokens import token_create
 from brain.notes.services import note_create
-from brain.runtime import database
+from brain.runtime import database, postgres
 from brain.search.embedding import profile_completed
 from brain.search.profiles import profile_asked
 from brain.search.reranking import reranker_fetch
@@ -30,10 +31,18 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each collection walks all that was imported
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    with database.running():
-        yield
+    """This server need not survive a crash. Those that tests start with `brain` do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(postgres, "TUNING", [*postgres.TUNING, "-c", "fsync=off"])
+        with database.running():
+            patch.undo()
+            yield
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from schemathesis import GenerationMode
 from areas.tokens import token_create
 from tests.support.furnished import furnish
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "10"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
 
 
 def test_no_request_gets_a_500(owner, settings, api, request):

@@ -81,7 +81,10 @@ def install(how, folder):
     return [str(folder / "env" / "bin" / "brain")]
 
 
-@pytest.mark.parametrize("how", ["checkout", "wheel", "git URL"])
+@pytest.mark.parametrize(
+    "how",
+    ["checkout", *(pytest.param(each, marks=pytest.mark.slow) for each in ("wheel", "git URL"))],
+)
 def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     labels = json.loads((renovation / "expected.json").read_text())["sources"]
     labels = [each for each in labels if each["file"].endswith((".eml", ".pdf"))]

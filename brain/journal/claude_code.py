@@ -62,7 +62,9 @@ def _with_hooks(path: Path, wanted: bool) -> dict[str, Any]:
     before = json.dumps(hooks)
     for event in EVENTS:
         old = _part(hooks, event, list, path)
-        if groups := [kept for each in old for kept in _without_ours(each)] + [ours] * wanted:
+        if groups := [kept for each in old for kept in _without_ours(each)] + (
+            [ours] if wanted else []
+        ):
             hooks[event] = groups
         elif old:
             del hooks[event]

@@ -48,7 +48,7 @@ def catch_up(caller: Caller) -> str:
         pass
     vectors.embed_now(Chunk.objects.filter(entry__in=own), seconds)
     left = own.filter(indexed=False).count()
-    return f"Still indexing: {left} of your journal's entries cannot be found yet." * bool(left)
+    return f"Still indexing: {left} of your journal's entries cannot be found yet." if left else ""
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ class Thread(PublicModel):
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(choices=Kind)
     name = models.TextField(blank=True)
-    first_name = models.TextField(blank=True, db_default="", help_text="If it was renamed.")
+    former_name = models.TextField(blank=True, db_default="", help_text="If it was renamed.")
     size = models.PositiveIntegerField(default=0, help_text="The number of its last entry.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()

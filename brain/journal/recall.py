@@ -18,10 +18,10 @@ from brain.journal import conversations, indexing
 from brain.journal.conversations import Reply, as_message, tokens_of
 from brain.journal.entries import entries_of, from_millis, journal_area, threads_of
 from brain.journal.models import Entry, Thread
+from brain.search.extent import extent_of
 from brain.search.filters import Filters
 from brain.search.models import Embedding, Kind
 from brain.search.ranking import gather
-from brain.search.scope import scope_of
 from brain.search.spaces import spaces_live
 
 WEIGHTS = {"semantic": 1.0, "temporal": 0.5, "graph": 0.3}
@@ -76,9 +76,9 @@ def _matches(caller: Caller, query: str, among: Among, count: int) -> tuple[list
     """The best first, and a notice if the search was lacking."""
     conversations.required(query=query)
     waiting, messages = indexing.catch_up(caller), among.messages(caller)
-    scope = scope_of(caller, Filters(area=journal_area(caller).name, kind=Kind.JOURNAL))
+    extent = extent_of(caller, Filters(area=journal_area(caller).name, kind=Kind.JOURNAL))
     found = gather(
-        scope.narrowed(scope.chunks.filter(entry__in=messages)), one_line(query, 2000), count
+        extent.narrowed(extent.chunks.filter(entry__in=messages)), one_line(query, 2000), count
     )
     best: dict[Any, tuple[float, int]] = {}
     for each in found.chunks:

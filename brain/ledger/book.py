@@ -208,7 +208,8 @@ class Book:
             work.entries = [entry for entry in entries if entry.status != VOID]
             for entry in entries:
                 entry.work = work
-            works += [work] * bool(work.entries)
+            if work.entries:
+                works.append(work)
         return works
 
 
@@ -237,7 +238,7 @@ def _sums(entries: Iterable[Entry]) -> dict[str, Totals]:
 
 def _settle_quotes(quotes: list[Entry]) -> None:
     for quote in quotes:
-        if any(_supersedes(other, quote) for other in quotes):
+        if _is_superseded(quote, quotes):
             quote.status = SUPERSEDED
         elif quote.verdict:
             quote.status = ACCEPTED if quote.verdict.kind == FactKind.ACCEPT else DECLINED
@@ -247,6 +248,18 @@ def _settle_quotes(quotes: list[Entry]) -> None:
         # A second accepted quote of the chosen party is for extra work. Another party's lost.
         if not (chosen and quote.status and quote.party_key == chosen.party_key):
             quote.status = NOT_CHOSEN if chosen else OPEN
+
+
+def _is_superseded(quote: Entry, quotes: list[Entry]) -> bool:
+    versions = [quote]
+    for each in versions:  # grows while it is walked
+        versions += [new for new in quotes if new not in versions and _supersedes(new, each)]
+    versions[1:] = sorted(versions[1:], key=lambda each: each.order)
+    own, *later = (each.verdict and each.verdict.kind for each in versions)
+    # Turning a revision down leaves the agreement as it was.
+    if own == FactKind.ACCEPT and later[-1:] == [FactKind.DECLINE]:
+        return FactKind.ACCEPT in later
+    return bool(later)
 
 
 def _supersedes(new: Entry, old: Entry) -> bool:

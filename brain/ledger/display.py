@@ -17,7 +17,7 @@ from brain.ledger.selectors import Trace, budgets_of, traces_of, warnings_in
 from brain.ledger.spelling.amounts import amounts_in, packed
 from brain.ledger.spelling.days import dates_in
 from brain.ledger.timeline import Subject, subjects_of
-from brain.ledger.warnings import NEW_IBAN, OVERDUE, Warning
+from brain.ledger.warnings import NEW_IBAN, OVERDUE, LedgerWarning
 from brain.notes.models import Note
 
 
@@ -52,16 +52,16 @@ class Display:
             stating = [each for each in trace.citations if _states(each.text, fact.net)]
         if citation := next(iter(stating or trace.citations), None):
             return citation.get_absolute_url()
-        if fact.kind == FactKind.DATE:
-            return reverse("note_history", args=[self.area.name, fact.note])
-        return reverse("entry", args=[fact.id if fact.id in self.book.by_id else fact.target])
+        if entry := next((each for each in self.book.entries if fact in each.history), None):
+            return reverse("entry", args=[entry.fact.id])
+        return reverse("note_history", args=[self.area.name, fact.note])
 
     @cached_property
-    def warnings(self) -> list[Warning]:
+    def warnings(self) -> list[LedgerWarning]:
         return warnings_in(self.book, self.name)
 
     @property
-    def notices(self) -> list[Warning]:
+    def notices(self) -> list[LedgerWarning]:
         """An overdue invoice is marked where it is to be paid."""
         return [each for each in self.warnings if each.kind != OVERDUE]
 

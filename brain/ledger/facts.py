@@ -128,7 +128,8 @@ class Fact:
             parts = [self.name, self.shown("gross"), self.shown("date")]
             return ", ".join(filter(None, parts))
         changed = (f"{LABELS[f]}: {self.shown(f) or 'none'}" for f in self.sets if f in LABELS)
-        moved = [f"moved to {self.note}"] * ("note" in self.sets)
-        moved += ["changed what it refers to"] * ("refers_to" in self.sets)
+        moved = [f"moved to {self.note}"] if "note" in self.sets else []
+        if "refers_to" in self.sets:
+            moved.append("changed what it refers to")
         what = " ".join(filter(None, [VERBS[self.kind], self.target_reference or "an entry"]))
         return "; ".join([what, *changed, *moved])

@@ -118,6 +118,9 @@ def fact_completed(fact: Fact) -> Fact:
         if fact.period and name_key(fact.after or fact.subject) == name_key(fact.subject):
             raise Invalid("A period needs the subject of another date, which it counts from")
         return fact if fact.period else replace(fact, after="")
+    for name in {"gross", "party", "currency"}.intersection(fact.sets):
+        if getattr(fact, name) in (None, ""):
+            raise Invalid(f"A correction cannot leave the entry without its {name}")
     if fact.kind not in ENTRY_KINDS:
         return fact
     if fact.gross is None and fact.net is not None and fact.vat is not None:

@@ -12,7 +12,7 @@ from areas.models import Area
 from brain.ledger.book import Book, Entry
 from brain.ledger.facts import Fact
 from brain.ledger.models import STORED, Alias, Budget, Record
-from brain.ledger.warnings import Warning, warnings_of
+from brain.ledger.warnings import LedgerWarning, warnings_of
 from brain.notes.models import Citation, Note, Revision
 from brain.notes.selectors import citations_by, note_get, note_list, note_name, revisions_by_id
 
@@ -74,7 +74,7 @@ def books_named(caller: Caller, area: str, note: str) -> list[tuple[Area, Note |
     return [(found.area, found, book_of(found.area))]
 
 
-def warnings_in(book: Book, note: str = "") -> list[Warning]:
+def warnings_in(book: Book, note: str = "") -> list[LedgerWarning]:
     return [w for w in warnings_of(book, timezone.localdate()) if note in ("", w.fact.note)]
 
 

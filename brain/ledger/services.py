@@ -17,7 +17,7 @@ from brain.ledger.book import VOID, Book, Entry
 from brain.ledger.facts import ENTRY_KINDS, TARGETS, Fact, FactKind
 from brain.ledger.models import STORED, Alias, Budget, Record
 from brain.ledger.parsing import fact_completed, fact_pointing, fields_parse
-from brain.ledger.selectors import book_of, entry_get
+from brain.ledger.selectors import aliases_of, book_of, entry_get, facts_of, standing_records
 from brain.notes.changes import Change, after_change, change_apply, revision_undo
 from brain.notes.models import Note, Revision
 from brain.notes.selectors import note_get
@@ -154,6 +154,21 @@ def _refresh(area: Area, name: str) -> None:
     """An entry that moves changes two notes, and only one of them gets a revision."""
     for hook in after_change:
         hook(area.notes.get(name=name))
+
+
+def note_moved(note: Note, old_area: Area, old_name: str) -> None:
+    """Each area has its own book, so entries that are tied together must not be parted."""
+    if note.area == old_area:
+        return
+    own = facts_of(standing_records(note.area).filter(revision__note=note))
+    facts = [replace(fact, note=old_name) for fact in own] + facts_of(standing_records(old_area))
+    for entry in Book(facts, aliases_of(old_area)).live:
+        homes = {fact.note for fact in (*entry.history, (entry.target or entry).fact)}
+        if old_name in homes and (others := sorted(homes - {old_name})):
+            raise Conflict(
+                f"The {entry.fact.name} ties this note's ledger to that of “{others[0]}”. "
+                "Correct or void that entry first."
+            )
 
 
 def budget_set(caller: Caller, area: Area, note: Note | None, amount: str, currency: str) -> None:

@@ -17,13 +17,13 @@ SAME_PAYMENT_DAYS = 5  # between pressing "I paid" and the date that the bank gi
 
 
 @dataclass(frozen=True)
-class Warning:
+class LedgerWarning:
     kind: str
     fact: Fact  # the entry, or a verdict or correction that has none
     text: str
 
 
-def warnings_of(book: Book, today: datetime.date) -> list[Warning]:
+def warnings_of(book: Book, today: datetime.date) -> list[LedgerWarning]:
     found = [w for work in book.works for w in (*_over_quote(work), *_choices(work))]
     by_party = defaultdict(list)
     for entry in book.live:
@@ -38,13 +38,15 @@ def _capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _of_entry(entry: Entry, today: datetime.date) -> Iterator[Warning]:
+def _of_entry(entry: Entry, today: datetime.date) -> Iterator[LedgerWarning]:
     fact, name = entry.fact, _capital(entry.fact.name)
     if entry.left and fact.due and fact.due < today:
         left = money(entry.left, fact.currency)
-        yield Warning(OVERDUE, fact, f"{name} is overdue: {left} was due on {day_text(fact.due)}.")
+        yield LedgerWarning(
+            OVERDUE, fact, f"{name} is overdue: {left} was due on {day_text(fact.due)}."
+        )
     if fact.net is not None and fact.vat is not None and fact.net + fact.vat != fact.gross:
-        yield Warning(
+        yield LedgerWarning(
             SUM,
             fact,
             f"{name} does not add up: {money(fact.net)} plus {money(fact.vat)} VAT is "
@@ -54,9 +56,9 @@ def _of_entry(entry: Entry, today: datetime.date) -> Iterator[Warning]:
         yield _no_target(fact, entry.target)
     elif entry.target and entry.target.party_key != entry.party_key:
         text = f"{name} {VERBS[fact.kind]} {entry.target.fact.name}, which is another party."
-        yield Warning(OTHER_PARTY, fact, text)
+        yield LedgerWarning(OTHER_PARTY, fact, text)
     elif entry.target and entry.target.fact.currency != fact.currency:
-        yield Warning(
+        yield LedgerWarning(
             CURRENCY,
             fact,
             f"{name} is in {fact.currency}, and what it {VERBS[fact.kind]} is in "
@@ -64,16 +66,16 @@ def _of_entry(entry: Entry, today: datetime.date) -> Iterator[Warning]:
         )
 
 
-def _no_target(fact: Fact, target: Entry | None) -> Warning:
+def _no_target(fact: Fact, target: Entry | None) -> LedgerWarning:
     what = _capital(fact.name) if fact.gross and not fact.sets else "A change"
     fate = (
         "was voided" if target else "is not in the ledger: it was rejected, undone or not reviewed"
     )
     named = fact.target_reference or "an entry"
-    return Warning(NO_TARGET, fact, f"{what} {VERBS[fact.kind]} {named}, which {fate}.")
+    return LedgerWarning(NO_TARGET, fact, f"{what} {VERBS[fact.kind]} {named}, which {fate}.")
 
 
-def _over_quote(work: Work) -> Iterator[Warning]:
+def _over_quote(work: Work) -> Iterator[LedgerWarning]:
     for currency, totals in work.totals.items():
         if not totals.over_quote:
             continue
@@ -82,7 +84,7 @@ def _over_quote(work: Work) -> Iterator[Warning]:
         for invoice in sorted(invoices, key=lambda entry: (entry.fact.pending, entry.order)):
             running += invoice.gross
             if running > totals.agreed:
-                yield Warning(
+                yield LedgerWarning(
                     OVER_QUOTE,
                     invoice.fact,
                     f"{_capital(invoice.fact.name)} takes “{work.name}” over its accepted quote "
@@ -92,20 +94,20 @@ def _over_quote(work: Work) -> Iterator[Warning]:
                 )
 
 
-def _choices(work: Work) -> Iterator[Warning]:
+def _choices(work: Work) -> Iterator[LedgerWarning]:
     quotes = work.of_kind(FactKind.QUOTE)
     chosen = next((quote for quote in quotes if quote.status == ACCEPTED), None)
     revised = next((quote for quote in quotes if quote.status == OPEN), None)
     for quote in (q for q in quotes if q.verdict and q.verdict.kind == FactKind.ACCEPT):
         if chosen and quote.status == NOT_CHOSEN:
-            yield Warning(
+            yield LedgerWarning(
                 CHOICE,
                 chosen.fact,
                 f"{_capital(chosen.fact.name)} takes the place of {quote.fact.name}, which was "
                 "accepted earlier. Decline that one, or give it its own work if both go ahead.",
             )
         elif revised and quote.status == SUPERSEDED:
-            yield Warning(
+            yield LedgerWarning(
                 CHOICE,
                 revised.fact,
                 f"The accepted {quote.fact.name} is superseded, so nothing counts as agreed for "
@@ -113,7 +115,7 @@ def _choices(work: Work) -> Iterator[Warning]:
             )
 
 
-def _unlinked(entries: list[Entry]) -> Iterator[Warning]:
+def _unlinked(entries: list[Entry]) -> Iterator[LedgerWarning]:
     """An invoice that is a work of its own is never held against the party's quote."""
     accepted = {entry.fact.note: entry for entry in entries if entry.status == ACCEPTED}
     for entry in entries:
@@ -123,7 +125,7 @@ def _unlinked(entries: list[Entry]) -> Iterator[Warning]:
             and fact.kind == FactKind.INVOICE
             and not (fact.target or entry.target or fact.work)
         ):
-            yield Warning(
+            yield LedgerWarning(
                 UNLINKED,
                 fact,
                 f"{_capital(fact.name)} names no quote or work, so it does not count against "
@@ -131,7 +133,7 @@ def _unlinked(entries: list[Entry]) -> Iterator[Warning]:
             )
 
 
-def _duplicates(entries: list[Entry]) -> Iterator[Warning]:
+def _duplicates(entries: list[Entry]) -> Iterator[LedgerWarning]:
     """The copy is the one that came last."""
     seen: dict[object, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda each: (each.fact.pending, each.fact.written)):
@@ -139,7 +141,7 @@ def _duplicates(entries: list[Entry]) -> Iterator[Warning]:
         keys = [(fact.kind, entry.gross), (fact.kind, packed(fact.reference) or fact.id)]
         if first := next((e for key in keys for e in seen[key] if _is_copy(entry, e)), None):
             text = f"{_capital(fact.name)} looks already recorded, as {first.fact}."
-            yield Warning(DUPLICATE, fact, text)
+            yield LedgerWarning(DUPLICATE, fact, text)
         for key in keys:
             seen[key].append(entry)
 
@@ -163,7 +165,7 @@ def _overpaid(invoice: Entry) -> bool:
     return sum(entry.gross for entry in paying) > invoice.gross
 
 
-def _ibans(entries: list[Entry]) -> Iterator[Warning]:
+def _ibans(entries: list[Entry]) -> Iterator[LedgerWarning]:
     """A changed account is how invoice fraud looks. Approved ones count as the earlier."""
     stated = [(fact, entry) for entry in entries for fact in entry.history if fact.iban]
     # Someone who corrects an IBAN by hand is mending a misreading, not reporting a change.
@@ -173,7 +175,7 @@ def _ibans(entries: list[Entry]) -> Iterator[Warning]:
         first = stated[0][0]
         paid_there = any(f.kind == FactKind.PAYMENT and f.iban == fact.iban for f, _ in stated)
         if fact.iban != first.iban and (fact.pending or not paid_there or entry.left):
-            yield Warning(
+            yield LedgerWarning(
                 NEW_IBAN,
                 entry.fact,
                 f"The IBAN of {entry.fact.party} has changed: {entry.fact.name} gives "

@@ -97,7 +97,10 @@ def revision_undo(caller: Caller, undone: Revision) -> Revision:
     if not standing_revisions(note).filter(id=undone.id).exists():
         raise Conflict("That change is already undone.")
     if undone.creates and note_is_used(note):
-        raise Conflict(f"“{note.title}” has been changed or linked to since. Undo that first.")
+        raise Conflict(
+            f"“{note.title}” has been changed or linked to since. Undo that first. "
+            "If it was done by hand, archive the note instead."
+        )
     before = list(landed_lines(note))
     revision = _revision(caller, note, undoes=undone, written=lines.stamp())
     _save(revision, before, [line for line in before if line.revision_id != undone.id])

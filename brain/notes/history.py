@@ -38,7 +38,7 @@ def _facts(caller: Caller, revision: Revision) -> list[str]:
         return [f"Undid revision {revision.undoes.number}"]
     if revision.creates:
         return [f"Created as “{revision.title}”"]
-    facts = [revision.summary] * bool(revision.summary) + [
+    facts = ([revision.summary] if revision.summary else []) + [
         f"{field.capitalize()} set to “{value}”"
         for field in ("title", "role", "status")
         if (value := getattr(revision, field))

@@ -26,7 +26,9 @@ def note_move(
     for each in sorted({note.area, home}, key=lambda each: each.id):
         caller.require(Scope.REVIEW, each)
         area_lock(each)
-    note = Note.objects.select_related("area", "shape").get(id=note.id, area=note.area)
+    was_in, note = note.area, Note.objects.select_related("area", "shape").get(id=note.id)
+    if note.area != was_in:
+        raise Conflict(f"This note has just been moved. It is no longer in {was_in.title}.")
     old_area, old_name, old_shape = note.area, note.name, note.shape
     same_type = home == old_area and type in ("", old_shape.name)
     shape = old_shape if same_type else shape_get(home, type or old_shape.name)
@@ -38,7 +40,11 @@ def note_move(
     _keep_sections(note, shape)
     note.area, note.name, note.shape = home, name, shape
     note.save()
-    facts = [f"Type changed from {old_shape.name} to {shape.name}"] * (shape.name != old_shape.name)
+    facts = (
+        [f"Type changed from {old_shape.name} to {shape.name}"]
+        if shape.name != old_shape.name
+        else []
+    )
     if (home, name) != (old_area, old_name):
         OldName.objects.create(area=old_area, name=old_name, note=note)
         facts.append(f"Renamed from {old_name}" if home == old_area else "Moved from another area")

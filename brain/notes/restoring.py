@@ -27,7 +27,9 @@ def note_restore(caller: Caller, note: Note, version: int) -> Note:
         then = {name: getattr(revision, name) or value for name, value in then.items()}
     if version > note.version or not then["title"]:
         raise Invalid(f"The note has no version {version} to restore.")
-    title, role, status = (value * (value != getattr(note, name)) for name, value in then.items())
+    title, role, status = (
+        value if value != getattr(note, name) else "" for name, value in then.items()
+    )
     edits = _edits(note, version)
     if not (edits or title or role or status):
         return note

@@ -4,7 +4,9 @@ import io
 import os
 import zoneinfo
 from pathlib import Path
+from typing import Any
 
+import psycopg
 import tzlocal
 from dotenv.parser import parse_stream
 
@@ -25,6 +27,27 @@ def read_env_file(path: Path) -> None:
             raise StartError(f"{path}, near line {entry.original.line}: expected NAME=value.")
         if entry.key and entry.value and not os.environ.get(entry.key):
             os.environ[entry.key] = entry.value
+
+
+def database_from(url: str) -> dict[str, Any]:
+    """Django's settings for an address, read the way PostgreSQL's own programs read it."""
+    try:
+        options = psycopg.conninfo.conninfo_to_dict(url)
+    except psycopg.ProgrammingError:  # its message would repeat the password
+        raise StartError(
+            "DATABASE_URL must look like postgresql://user:password@host:5432/name, "
+            "with any special character in the password written as %XX."
+        ) from None
+    names = {
+        "NAME": "dbname",
+        "USER": "user",
+        "PASSWORD": "password",
+        "HOST": "host",
+        "PORT": "port",
+    }
+    if not options.get("dbname"):
+        raise StartError("DATABASE_URL must end in the name of a database, such as /brain.")
+    return {key: options.pop(name, "") for key, name in names.items()} | {"OPTIONS": options}
 
 
 def time_zone() -> str:

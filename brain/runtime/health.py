@@ -41,7 +41,7 @@ def services() -> Iterator[checks.CheckMessage]:
 def backups() -> Iterator[checks.CheckMessage]:
     state = backup_state()
     if not state["on"]:
-        yield checks.Warning("Daily backups are off.", "Set BRAIN_BACKUPS, or make your own.")
+        yield checks.Warning("Daily backups are off.", "Set BRAIN_BACKUPS_KEPT, or make your own.")
     elif state["problem"]:
         yield checks.Error(
             f"The daily backup failed. {state['problem']}",

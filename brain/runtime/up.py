@@ -128,7 +128,7 @@ def _worker_command(home: Home, queues: list[str]) -> list[str]:
         # Threads share one copy of the embedding model.
         *("--pool", "threads", "--concurrency", str(settings.WORKER_THREADS)),
         *("--queues", ",".join(queues)),
-        *("--beat", "--schedule", str(schedule)) * ("celery" in queues),
+        *(("--beat", "--schedule", str(schedule)) if "celery" in queues else ()),
         *("--without-mingle", "--without-gossip", "--without-heartbeat"),
     ]
 

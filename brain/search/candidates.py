@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from areas.sql import rows
 from brain.search import keywords, neighbours
+from brain.search.extent import Extent
 from brain.search.models import Space
 from brain.search.ordering import Candidate
 from brain.search.profiles import Profile
-from brain.search.scope import Scope
 
 CHUNKS = 50  # by meaning, and as many by keyword
 ROUNDS = 4
@@ -26,13 +26,13 @@ class Question:
     vector: NDArray[np.float32] | None = None
 
 
-def candidates_for(question: Question, scope: Scope, limit: int) -> list[Candidate]:
+def candidates_for(question: Question, extent: Extent, limit: int) -> list[Candidate]:
     """A long document or thread can take every place. Then look again without it."""
     count, found = max(CHUNKS, 3 * limit), dict[int, Candidate]()
     for round in range(ROUNDS):
-        terms = keywords.located(question.terms, scope) if round else question.terms
-        by_keyword = keywords.best_chunks(terms, scope, count, meaning=bool(question.space))
-        batch = _gathered(question, scope, by_keyword, count)
+        terms = keywords.located(question.terms, extent) if round else question.terms
+        by_keyword = keywords.best_chunks(terms, extent, count, meaning=bool(question.space))
+        batch = _gathered(question, extent, by_keyword, count)
         found |= {each.chunk: each for each in batch}
         groups = Counter(each.thread or each.item for each in batch)
         crowding = [group for group, size in groups.items() if size > count / 3]
@@ -42,14 +42,14 @@ def candidates_for(question: Question, scope: Scope, limit: int) -> list[Candida
             break
         theirs = Q(note__in=crowding) | Q(source__in=crowding) | Q(entry__in=crowding)
         theirs |= Q(source__mail__thread__in=crowding)
-        scope = scope.narrowed(scope.chunks.exclude(theirs))
+        extent = extent.narrowed(extent.chunks.exclude(theirs))
     return list(found.values())
 
 
-def _gathered(question: Question, scope: Scope, ids: set[int], count: int) -> list[Candidate]:
+def _gathered(question: Question, extent: Extent, ids: set[int], count: int) -> list[Candidate]:
     cosines = {}
     if question.space and question.vector is not None:
-        cosines = neighbours.nearest(scope, question.space, question.vector, count)
+        cosines = neighbours.nearest(extent, question.space, question.vector, count)
         if others := ids - cosines.keys():
             cosines |= neighbours.cosines_of(others, question.space, question.vector)
     matches, values = keywords.matches_sql(question.terms)
@@ -63,7 +63,7 @@ def _gathered(question: Question, scope: Scope, ids: set[int], count: int) -> li
         LEFT JOIN sources_mail mail ON mail.source_id = chunk.source_id
         WHERE chunk.id = ANY(%s) AND chunk.area_id = ANY(%s)
         """,
-        [*values, list(ids | cosines.keys()), scope.areas],
+        [*values, list(ids | cosines.keys()), extent.areas],
     )
     candidates = [Candidate(*row) for row in found]
     for each in candidates:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from django.conf import settings
 from django.core import checks
 from django.db.models import Exists, F, OuterRef
 
@@ -10,7 +9,7 @@ from areas.findings import listed
 from brain.notes.models import Note
 from brain.search.embedding import embed
 from brain.search.models import Chunk
-from brain.search.profiles import ModelUnavailable, profile_asked
+from brain.search.profiles import ModelUnavailable, embedding_is_off, profile_asked
 from brain.search.reranking import rerank, reranker_wanted
 from brain.search.spaces import spaces_live
 from sources.models import Source, State
@@ -19,7 +18,7 @@ REINDEX = "Run `brain reindex`."
 
 
 def models() -> Iterator[checks.CheckMessage]:
-    if settings.EMBEDDING_MODEL.lower() == "none":
+    if embedding_is_off():
         yield checks.Warning("Search goes by keyword only.", "Unset BRAIN_EMBEDDING_MODEL.")
         return
     try:

@@ -10,8 +10,8 @@ from django.contrib.postgres.search import SearchQuery
 
 from areas.sql import rows
 from brain.ledger.spelling.amounts import amounts_in
+from brain.search.extent import SMALL, Extent
 from brain.search.models import SAMPLE
-from brain.search.scope import SMALL, Scope
 from brain.search.terms import COMPOUNDING, amount_term, code_terms, words_of
 from sources.language import LANGUAGES, language_of
 
@@ -35,31 +35,31 @@ def _joined(lexemes: Iterable[str], by: str = " | ") -> str:
     return by.join("'" + each.replace("\\", "\\\\").replace("'", "''") + "'" for each in lexemes)
 
 
-def with_phrases(scope: Scope, query: str) -> Scope | None:
+def with_phrases(extent: Extent, query: str) -> Extent | None:
     """Only the chunks that hold each quoted phrase. None if the query has none."""
     quoted = re.findall(r'["“„]([^"“”]+)["”“]', query)
-    phrases, chunks = [words for text in quoted if (words := words_of(text))], scope.chunks
+    phrases, chunks = [words for text in quoted if (words := words_of(text))], extent.chunks
     for words in phrases[:5]:
         chunks = chunks.filter(
             terms=SearchQuery(" ".join(words), config="simple", search_type="phrase")
         )
-    return scope.narrowed(chunks) if phrases else None
+    return extent.narrowed(chunks) if phrases else None
 
 
-def weighed(query: str, scope: Scope) -> list[Term]:
+def weighed(query: str, extent: Extent) -> list[Term]:
     """The query's terms that occur. One that does not still takes its share of the weight."""
-    terms, total = located(_terms(query), scope), scope.sizes.total()
+    terms, total = located(_terms(query), extent), extent.sizes.total()
     terms = [term for term in terms if term.count or "<->" not in term.exact]  # no name after all
     weights = [math.log(1 + (max(total - t.count, 0) + 0.5) / (t.count + 0.5)) for t in terms]
     shares = zip(terms, weights, strict=True)
     return [replace(term, share=weight / sum(weights)) for term, weight in shares if term.count]
 
 
-def located(terms: list[Term], scope: Scope) -> list[Term]:
-    large = scope.sizes.total() > SMALL
-    sampled = _postings(terms, scope, f"AND id %% {SAMPLE} = 0") if large else {}
+def located(terms: list[Term], extent: Extent) -> list[Term]:
+    large = extent.sizes.total() > SMALL
+    sampled = _postings(terms, extent, f"AND id %% {SAMPLE} = 0") if large else {}
     rare = [term for term in terms if len(sampled.get(term.loose, ())) < COMMON]
-    found = _postings(rare, scope, f"LIMIT {SMALL}")
+    found = _postings(rare, extent, f"LIMIT {SMALL}")
     return [
         replace(term, count=len(found[term.loose]), chunks=found[term.loose])
         if term.loose in found
@@ -68,14 +68,14 @@ def located(terms: list[Term], scope: Scope) -> list[Term]:
     ]
 
 
-def _postings(terms: list[Term], scope: Scope, clause: str) -> dict[str, dict[int, str]]:
+def _postings(terms: list[Term], extent: Extent, clause: str) -> dict[str, dict[int, str]]:
     found = rows(
         f"""
         SELECT asked, found.* FROM unnest(%s::text[]) asked,
             LATERAL (SELECT asked::tsquery query OFFSET 0) parsed,
             LATERAL (
                 SELECT json_object_agg(id, kind) FROM (
-                    SELECT id, kind FROM ({scope.sql}) chunk WHERE terms @@ query {clause}
+                    SELECT id, kind FROM ({extent.sql}) chunk WHERE terms @@ query {clause}
                 ) matching
             ) found
         """,
@@ -84,7 +84,7 @@ def _postings(terms: list[Term], scope: Scope, clause: str) -> dict[str, dict[in
     return {query: {int(id): kind for id, kind in (ids or {}).items()} for query, ids in found}
 
 
-def best_chunks(terms: list[Term], scope: Scope, count: int, *, meaning: bool) -> set[int]:
+def best_chunks(terms: list[Term], extent: Extent, count: int, *, meaning: bool) -> set[int]:
     """Up to `count` of each kind by the rarer words, and by the common ones if they matter."""
     scores = defaultdict[str, Counter[int]](Counter)
     for term in terms:
@@ -100,20 +100,20 @@ def best_chunks(terms: list[Term], scope: Scope, count: int, *, meaning: bool) -
     tied = sum(score >= strongest for own in scores.values() for score in own.values()) > count
     if common and tied:
         rare = " | ".join(term.loose for term in terms if term.chunks)
-        best |= _having([common[0].loose, rare], scope, count)
+        best |= _having([common[0].loose, rare], extent, count)
     # Beside `meaning`, less than half of the query adds too little to be worth fetching by.
     while common and sum(term.share for term in common) >= (0.5 if meaning else strongest):
-        found = _having([term.loose for term in common], scope, count)
+        found = _having([term.loose for term in common], extent, count)
         best, common = best | found, [] if found else common[: min(len(common) - 1, 3)]
     return best
 
 
-def _having(queries: list[str], scope: Scope, count: int) -> set[int]:
+def _having(queries: list[str], extent: Extent, count: int) -> set[int]:
     # As a subquery, so that the planner cannot take it for common and scan for it.
-    part = f"(SELECT id FROM ({scope.sql}) c WHERE terms @@ (SELECT %s::tsquery) AND kind = %s "
-    sql = " UNION ALL ".join([f"{part} LIMIT {count})"] * len(scope.kinds))
+    part = f"(SELECT id FROM ({extent.sql}) c WHERE terms @@ (SELECT %s::tsquery) AND kind = %s "
+    sql = " UNION ALL ".join([f"{part} LIMIT {count})"] * len(extent.kinds))
     every = " & ".join(f"({query})" for query in queries)
-    return {id for (id,) in rows(sql, [v for kind in scope.kinds for v in (every, kind)])}
+    return {id for (id,) in rows(sql, [v for kind in extent.kinds for v in (every, kind)])}
 
 
 def matches_sql(terms: list[Term]) -> tuple[str, list[str]]:
@@ -131,12 +131,16 @@ def _terms(query: str) -> list[Term]:
     whole = [_joined([term]) for term in code_terms(query)]
     whole += [_joined(words_of(name), " <-> ") for name in names_in(query)]
     for amount in reversed(amounts_in(query)):
-        whole += [_joined([amount_term(amount), *words_of(amount.text) * amount.text.isdecimal()])]
+        whole += [
+            _joined(
+                [amount_term(amount), *(words_of(amount.text) if amount.text.isdecimal() else [])]
+            )
+        ]
         query = f"{query[: amount.start]} {query[amount.end :]}"
     words = list(dict.fromkeys(words_of(query)))[:MAX_TERMS]
     stems = _stems(words)
     language = language_of(query) or "english"
-    telling = [word for word in words if language in stems[word]] or words * (not whole)
+    telling = [word for word in words if language in stems[word]] or (words if not whole else [])
     terms = [
         Term(each, each, each, literal=True) for each in dict.fromkeys(whole[:MAX_TERMS]) if each
     ]
@@ -145,7 +149,7 @@ def _terms(query: str) -> list[Term]:
         exact = [word, f"={word}"]
         stemmed = [*exact, *(f"{name}~{stem}" for name, stem in stems[word].items())]
         parts = [f"{name}+{stem}" for name, stem in stems[word].items() if name in COMPOUNDING]
-        loose = stemmed + parts * (len(word) >= 5)
+        loose = stemmed + (parts if len(word) >= 5 else [])
         terms.append(Term(_joined(exact), _joined(stemmed), _joined(loose), word in capitalised))
     return terms
 

@@ -49,8 +49,12 @@ class Profile(BaseModel):
         return (cosine - (self.floor or 0)) / (1 - (self.floor or 0))
 
 
+def embedding_is_off() -> bool:
+    return bool(settings.EMBEDDING_MODEL.lower() == "none")
+
+
 def require_embedding() -> None:
-    if settings.EMBEDDING_MODEL.lower() == "none":
+    if embedding_is_off():
         raise ModelUnavailable("BRAIN_EMBEDDING_MODEL is set to none")
 
 
@@ -63,7 +67,9 @@ def profile_asked() -> Profile:
         values["backend"] = settings.EMBEDDING_BACKEND
     if values.get("backend") == "endpoint" and not settings.EMBEDDING_URL:
         raise ModelUnavailable(f"{name} is served by an endpoint, so set BRAIN_EMBEDDING_URL")
-    return Profile(**values, url=settings.EMBEDDING_URL * (values.get("backend") == "endpoint"))
+    return Profile(
+        **values, url=settings.EMBEDDING_URL if values.get("backend") == "endpoint" else ""
+    )
 
 
 def _profiles(path: Path) -> dict[str, dict[str, Any]]:

@@ -13,13 +13,13 @@ from brain.notes.models import Note
 from brain.search import keywords, ordering
 from brain.search.candidates import Question, candidates_for
 from brain.search.embedding import backend_of, embed
+from brain.search.extent import Extent, extent_of, planned
 from brain.search.filters import Filters
 from brain.search.items import items_of
 from brain.search.models import Chunk, Kind, Space
 from brain.search.ordering import Candidate
 from brain.search.profiles import ModelUnavailable, Profile, profile_asked, require_embedding
 from brain.search.reranking import rerank, reranker_wanted
-from brain.search.scope import Scope, planned, scope_of
 from brain.search.snippets import snippet_of
 from brain.search.spaces import spaces_live
 from sources.models import Source
@@ -73,11 +73,11 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     """`filters` are the fields of `Filters`."""
     if not (query := one_line(query, 2000)):
         raise Invalid("The query is empty. Give a question or a few words.")
-    scope = scope_of(caller, Filters(**filters))
-    if not scope.areas:
+    extent = extent_of(caller, Filters(**filters))
+    if not extent.areas:
         return Results([], keyword_only=False, notice="", weak=False, reranked=False)
-    notices = [before_search[kind](caller) for kind in scope.kinds if kind in before_search]
-    found = gather(scope, query, limit)
+    notices = [before_search[kind](caller) for kind in extent.kinds if kind in before_search]
+    found = gather(extent, query, limit)
     notices += found.notices
     candidates = ordering.threads_thinned(ordering.items_scored(found.chunks, found.terms))
     if not found.keyword_only:
@@ -91,22 +91,22 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     return Results(hits, found.keyword_only, notice, weak, reranked)
 
 
-def gather(scope: Scope, query: str, limit: int) -> Gathered:
+def gather(extent: Extent, query: str, limit: int) -> Gathered:
     """The chunks that may answer, each scored by itself."""
     # The model runs while the database looks up the words.
     meaning, notices = _beside.submit(_meaning, query, spaces_live()), []
     with planned():
-        phrased = keywords.with_phrases(scope, query)
+        phrased = keywords.with_phrases(extent, query)
         if phrased and not phrased.chunks.exists():
             # A question may quote what a text says in its own language.
             phrased, notices = None, [NO_PHRASE]
-        terms = keywords.weighed(query, scope)
+        terms = keywords.weighed(query, extent)
         terms = keywords.located(terms, phrased) if phrased else terms
         space, vector, problem = meaning.result()
         profile = space.profile if space else Profile(name="")
-        found = candidates_for(Question(terms, profile, space, vector), phrased or scope, limit)
+        found = candidates_for(Question(terms, profile, space, vector), phrased or extent, limit)
         notices.append(
-            f"Keyword search only: {problem}." if problem else _backlog_notice(scope, space)
+            f"Keyword search only: {problem}." if problem else _backlog_notice(extent, space)
         )
     chunks = ordering.chunks_scored(found, terms, profile.keyword_weight)
     return Gathered(chunks, terms, profile, bool(problem), bool(phrased), notices)
@@ -150,24 +150,26 @@ def _is_strong(candidate: Candidate) -> bool:
     )
 
 
-def _backlog_notice(scope: Scope, space: Space | None) -> str:
-    count, most = scope.sizes.total(), 1000
+def _backlog_notice(extent: Extent, space: Space | None) -> str:
+    count, most = extent.sizes.total(), 1000
     if space:
         # Not other people's entries.
         own = (
-            f"AND chunk_id IN (SELECT id FROM ({scope.sql}) c)"
-            if Kind.JOURNAL in scope.kinds
+            f"AND chunk_id IN (SELECT id FROM ({extent.sql}) c)"
+            if Kind.JOURNAL in extent.kinds
             else ""
         )
         [(count,)] = rows(
             "SELECT count(*) FROM (SELECT FROM search_embedding WHERE space_id = %s "
             "AND area_id = ANY(%s) AND vector IS NULL AND kind || '' = ANY(%s) "
             f"{own} LIMIT %s) waiting",
-            [space.id, scope.areas, list(scope.kinds), most],
+            [space.id, extent.areas, list(extent.kinds), most],
         )
     some = f"{most:,} or more" if count >= most else count
-    return f"Still indexing: {some} of the passages can only be found by keyword for now." * (
-        count > 0
+    return (
+        f"Still indexing: {some} of the passages can only be found by keyword for now."
+        if count > 0
+        else ""
     )
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from areas.access import Caller
 from brain.notes.models import Note
 from brain.notes.selectors import note_list
+from brain.search.extent import extent_of, planned
 from brain.search.filters import Filters
 from brain.search.models import Chunk
 from brain.search.neighbours import nearest
-from brain.search.scope import planned, scope_of
 from brain.search.spaces import spaces_live
 
 MIN_SIMILARITY = 0.55
@@ -22,9 +22,9 @@ def related_notes(caller: Caller, note: Note, limit: int = 5) -> list[Note]:
         return []
     centre = np.array(vectors, dtype=np.float32).mean(axis=0)
     with planned():
-        scope = scope_of(caller, Filters(kind="note"))
-        scope = scope.narrowed(scope.chunks.exclude(note=note))
-        cosines = nearest(scope, live[0], centre / np.linalg.norm(centre), 60)
+        extent = extent_of(caller, Filters(kind="note"))
+        extent = extent.narrowed(extent.chunks.exclude(note=note))
+        cosines = nearest(extent, live[0], centre / np.linalg.norm(centre), 60)
     close = {
         id for id, each in cosines.items() if live[0].profile.similarity(each) > MIN_SIMILARITY
     }

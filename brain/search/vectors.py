@@ -14,7 +14,12 @@ from brain.search import spaces
 from brain.search.embedding import backend_of, embed
 from brain.search.indexing import EMBED
 from brain.search.models import Chunk, Embedding, Space
-from brain.search.profiles import ModelUnavailable, profile_asked, require_embedding
+from brain.search.profiles import (
+    ModelUnavailable,
+    embedding_is_off,
+    profile_asked,
+    require_embedding,
+)
 from brain.search.reindexing import reindexing
 from brain.search.reranking import reranker_fetch, reranker_wanted
 from sources import jobs
@@ -30,6 +35,8 @@ def embed_job(job: Job) -> None:
     try:
         asked = spaces.space_asked()
     except ModelUnavailable:
+        if embedding_is_off():  # the space that is left may be an endpoint's
+            return
         asked = None  # search reports it, and `catch_up` tries again
     until, broken = time.monotonic() + TURN_SECONDS, set()
     while live := [each for each in spaces.spaces_live() if each.id not in broken]:

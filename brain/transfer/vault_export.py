@@ -23,7 +23,8 @@ from brain.notes.markdown import escape, fenced, join_lines
 from brain.notes.models import Citation, Note
 from brain.notes.selectors import CitedLine, note_links, note_list, note_sections
 from sources.models import Original, Source, State
-from sources.selectors import original_name, source_list
+from sources.originals import original_name
+from sources.selectors import source_list
 
 
 @transaction.atomic(durable=True)
@@ -105,7 +106,8 @@ class _Footnotes:
     def line(self, cited: CitedLine) -> str:
         text, revision = cited.line.text, cited.origin.revision
         marks = self.marks(cited.citations, revision.approved_by)
-        marks += " (accepted automatically)" * revision.automatic
+        if revision.automatic:
+            marks += " (accepted automatically)"
         # An image would call another host as soon as the note is opened.
         return text.replace("![", "!\\[") + ("\n\n" if "\n" in text else " ") + marks
 
@@ -157,7 +159,8 @@ def _source(source: Source) -> str:
     names = ("kind", "sender", "date", "status", "sha256", "id")
     front = _front(title=str(source), role="source", **{n: getattr(source, n) for n in names})
     parts = [f"# {_plain(str(source))}"]
-    parts += [f"Original: [[{_original(source)}]]"] * (source.state != State.PURGED)
+    if source.state != State.PURGED:
+        parts.append(f"Original: [[{_original(source)}]]")
     attached = source.attachments.select_related("child__area")
     parts += [f"Attached: {_link(each.child)}" for each in attached]
     if reading := source.latest_reading():

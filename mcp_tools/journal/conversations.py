@@ -160,7 +160,7 @@ def conversation_search(
     among = _among(conversation_id, session_id, role, time_range)
     found = recall.messages_search(caller, query, among, limit)
     for message in (each["message"] for each in found["results"]):
-        message["content"] *= include_content
+        message["content"] = message["content"] if include_content else ""
         message["metadata"] = message["metadata"] if include_metadata else {}
     return _envelope(data=found)
 

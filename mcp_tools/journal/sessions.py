@@ -92,7 +92,8 @@ def search_notes(
     hits = selectors.notes_search(caller, asked, notes_directory)
     parts = [f"Notes found: {len(hits)}. {UNREVIEWED}" if hits else "No notes found."]
     parts += [f"{number}. {_hit(hit)}" for number, hit in enumerate(hits[:SHOWN], 1)]
-    parts += [f"These are the first {SHOWN}. A filter narrows them."] * (len(hits) > SHOWN)
+    if len(hits) > SHOWN:
+        parts.append(f"These are the first {SHOWN}. A filter narrows them.")
     return "\n\n".join(parts + _not_imported(caller, notes_directory))
 
 
@@ -135,8 +136,10 @@ def generate_weekly_report(caller: Caller, notes_directory: Directory = "") -> s
 def _not_imported(caller: Caller, directory: str) -> list[str]:
     root, count = selectors.not_imported(caller, directory)
     command = shlex.join(["brain", "import", "session-notes", str(root)])
-    return [f"Left out: {count} files that are not in the journal. `{command}` adds them."] * (
-        count > 0
+    return (
+        [f"Left out: {count} files that are not in the journal. `{command}` adds them."]
+        if count > 0
+        else []
     )
 
 

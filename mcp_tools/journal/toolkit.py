@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from brain.journal.entries import storable
-from proposals.toolkit import Tool
+from proposals.tools.toolkit import Tool
 
 # The originals declare whole numbers as "number".
 Whole = Annotated[int, Field(json_schema_extra={"type": "number"})]

@@ -11,28 +11,29 @@ from django.conf import settings
 from areas.access import Caller
 from areas.errors import BrainError, Invalid
 from areas.text import as_uuid
-from proposals import prompt, rendering, tools
+from proposals import prompt
 from proposals.building import operations_build, problems_text
 from proposals.bundle import Bundle
 from proposals.extractors.claude_api import ask
-from proposals.ledger_tools import brain_costs
 from proposals.models import Extractor, Run
-from proposals.propose_tool import brain_propose
 from proposals.schema import day
 from proposals.services import Extracted
-from proposals.toolkit import Tool
+from proposals.tools import reading, rendering
+from proposals.tools.ledger import brain_costs
+from proposals.tools.propose import brain_propose
+from proposals.tools.toolkit import Tool
 from sources.jobs import Fail, require_claim
 from sources.models import Job, Page
 from sources.readers.contract import MAX_PICTURES
 
 PROPOSE = Tool(brain_propose)
-READ_SOURCE = Tool(tools.brain_read_source)
+READ_SOURCE = Tool(reading.brain_read_source)
 READ_TOOLS = {
     tool.name: tool
     for tool in (
-        Tool(tools.brain_search, journal=False),
-        Tool(tools.brain_list, pending=True),
-        Tool(tools.brain_read, pending=True, passages=False),
+        Tool(reading.brain_search, journal=False),
+        Tool(reading.brain_list, pending=True),
+        Tool(reading.brain_read, pending=True, passages=False),
         Tool(brain_costs, pending=True),
         READ_SOURCE,
     )

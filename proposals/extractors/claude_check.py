@@ -12,7 +12,7 @@ from proposals import opinions
 from proposals.bundle import Bundle
 from proposals.extractors.claude_api import ask
 from proposals.models import Operation, Policy, Run
-from proposals.toolkit import Tool
+from proposals.tools.toolkit import Tool
 from sources import jobs
 from sources.models import Job
 

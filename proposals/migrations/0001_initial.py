@@ -377,11 +377,11 @@ class Migration(migrations.Migration):
                 ("summary", models.TextField(blank=True)),
                 ("warning", models.TextField(blank=True)),
                 (
-                    "source_date",
-                    models.DateField(
-                        blank=True,
-                        help_text="As the extractor read it. Only a hint to later ones.",
-                        null=True,
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="areas.area",
                     ),
                 ),
                 (

@@ -52,7 +52,8 @@ def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
     caller, root = context["request"].caller, extracted_with(source)
     operations = operation_list(caller).filter(source=root)
     changes = previews(operations.exclude(status=OperationStatus.SUPERSEDED))
-    proposals = list(root.proposals.prefetch_related("operations"))
+    proposals = list(root.proposals.filter(area=root.area).prefetch_related("operations"))
+    runs = root.runs.filter(job__area=root.area).prefetch_related("turns")
     only_rules = all(proposal.extractor == Extractor.RULES for proposal in proposals)
     idle = (
         root.read_at
@@ -69,7 +70,7 @@ def source_proposals(context: dict[str, Any], source: Source) -> dict[str, Any]:
         "can_redo": proposals and idle and root.area_id in caller.editable,
         "editable": root.area_id in caller.editable,
         "redo": Redo.objects.filter(source=root).first(),
-        "runs": [(run, _calls(run)) for run in root.runs.prefetch_related("turns")],
+        "runs": [(run, _calls(run)) for run in runs],
         "offer_claude": settings.EXTRACTOR == "claude" and only_rules and idle,
         "offer_rules": settings.EXTRACTOR == "rules" and not proposals and idle,
         "csrf_token": context.get("csrf_token"),

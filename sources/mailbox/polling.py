@@ -1,5 +1,6 @@
 """Fetching new mail. Folders are opened read-only and messages peeked at, so nothing is marked."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Iterator
@@ -18,9 +19,9 @@ from areas.errors import BrainError, Invalid
 from areas.text import one_line
 from sources.intake import batch_for
 from sources.mailbox.connection import connected
-from sources.models import Mailbox, MailFolder
+from sources.models import FetchedMail, Mailbox, MailFolder
 from sources.readers import contract
-from sources.services import BATCH_FROM, source_add
+from sources.services import BATCH_FROM, mail_key, source_add
 
 logger = logging.getLogger(__name__)
 INTERVAL = timedelta(minutes=2)
@@ -119,11 +120,18 @@ def _take(caller: Caller, client: Any, folder: MailFolder, uid: int, size: int, 
     with transaction.atomic():
         try:
             if data is not None:
-                source_add(caller, folder.area.name, data, batch=folder.batch, fetched=True)
+                _add_once(caller, folder, data)
         except Invalid as error:
             problem = str(error)
         skipped = [*folder.skipped, f"{label}: {problem}"] if problem else folder.skipped
         _advance(folder, last_uid=uid, skipped=skipped)
+
+
+@transaction.atomic
+def _add_once(caller: Caller, folder: MailFolder, data: bytes) -> None:
+    digest = mail_key(data) or hashlib.sha256(data).hexdigest()
+    if FetchedMail.objects.get_or_create(area=folder.area, digest=digest)[1]:
+        source_add(caller, folder.area.name, data, batch=folder.batch, fetched=True)
 
 
 def _advance(folder: MailFolder, **fields: Any) -> None:

@@ -13,6 +13,8 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("areas", "0001_initial"),
+        # Only for speed: each of its many steps makes Django rebuild all models that exist by then.
+        ("oauth2_provider", "0022_refreshtoken_token_family_index"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -54,6 +56,12 @@ class Migration(migrations.Migration):
                 (
                     "standalone",
                     models.BooleanField(help_text="Extracted by itself, not as part of an email."),
+                ),
+                (
+                    "direct",
+                    models.BooleanField(
+                        default=False, help_text="Added itself, not only inside another."
+                    ),
                 ),
                 (
                     "status",
@@ -463,6 +471,31 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="FetchedMail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField()),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="areas.area",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("area", "digest"), name="fetched_once")
+                ]
             },
         ),
         migrations.CreateModel(

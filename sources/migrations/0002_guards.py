@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
     operations = [
         append_only(
             "sources_source",
-            mutable=("area_id", "status", "state", "detail", "standalone", *DESCRIPTION),
+            mutable=("area_id", "status", "state", "detail", "standalone", "direct", *DESCRIPTION),
         ),
         migrations.RunSQL([DESCRIBED_ONCE], ["DROP FUNCTION sources_source_described CASCADE"]),
         append_only("sources_original"),

@@ -69,7 +69,9 @@ def _value(value: Any) -> str:
     if isinstance(value, icalendar.vCalAddress):
         address = str(value).removeprefix("mailto:").removeprefix("MAILTO:")
         answer = str(value.params.get("PARTSTAT", "")).lower()
-        return f"{value.params.get('CN', '')} <{address}>".strip() + f" ({answer})" * bool(answer)
+        return f"{value.params.get('CN', '')} <{address}>".strip() + (
+            f" ({answer})" if answer else ""
+        )
     if isinstance(value, str):
         return str(value)
     if isinstance(value, icalendar.vDDDLists):

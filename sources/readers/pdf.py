@@ -107,7 +107,7 @@ def _read_pages(pdf: Any, document: Document) -> bool:
         add_page(document, rows, picture if len(scanned) <= contract.MAX_PICTURES else None)
         contract.progress()
     if scanned:
-        pages = ", ".join(map(str, scanned[:20])) + "…" * (len(scanned) > 20)
+        pages = ", ".join(map(str, scanned[:20])) + ("…" if len(scanned) > 20 else "")
         document.warnings.append(
             f"Text on page {pages} was read from a picture, so check amounts against the original."
         )

@@ -99,7 +99,7 @@ def _words(layer: Any, count: int) -> Iterator[tuple[str, int, Box, tuple[float,
             ]
         else:
             box, first = [rect.left, rect.bottom, rect.right, rect.top], index
-        letters += letter + "\n" * (code in (2, 0xFFFE))
+        letters += letter + ("\n" if code in (2, 0xFFFE) else "")
 
 
 def is_junk(text: str) -> bool:

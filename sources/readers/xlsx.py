@@ -60,7 +60,7 @@ def _shown(cell: Any) -> str:
     else:
         number = number.normalize()
     digits = pattern.count("0") if re.fullmatch("[0 -]+", pattern) else 0
-    text = f"{number:f}".zfill(digits) + "%" * ("%" in pattern)
+    text = f"{number:f}".zfill(digits) + ("%" if "%" in pattern else "")
     # A currency or unit, which the format puts before or after the number.
     unit = re.search(r'\[\$([^]-]+)|"\s*([^"\s][^"]*)"|([€£¥]|(?<!\[)\$)', style)
     if unit is None or re.search(r"[0#],+(?![0#,])", pattern):  # the latter counts in thousands

@@ -155,7 +155,7 @@ TOOLS = {
     "brain_unchecked": (NOBODY, {}),
     "brain_verdict": (
         PROPOSER,
-        {"verdicts": [{"change": "{pending}", "agrees": True, "reason": "."}]},
+        {"verdicts": [{"operation": "{pending}", "agrees": True, "reason": "."}]},
     ),
     "capture_session_note": (THEMSELVES, {"summary": "Done"}),
     "search_notes": (NOBODY, {}),

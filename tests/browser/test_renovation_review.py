@@ -61,6 +61,7 @@ def sound(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
+@pytest.mark.slow
 def test_by_keyboard_alone(backlog, visit, page):
     visit("/")
     tab_to(page, "Start reviewing")
@@ -101,6 +102,7 @@ def test_by_keyboard_alone(backlog, visit, page):
     expect(page.get_by_role("heading", level=1)).to_contain_text("Payment for F2026-0163")
 
 
+@pytest.mark.slow
 def test_on_a_phone(backlog, visit, page):
     page.set_viewport_size({"width": 375, "height": 740})
     for path in ("/review/", "/review/catch-up/", "/review/bulk/", "/settings/", "/"):

@@ -158,6 +158,7 @@ def claude_files(command, tmp_path):
     return folder / ".claude.json", folder / "settings.json"
 
 
+@pytest.mark.slow
 def test_setup_asks_keeps_other_settings_and_is_undone(command, claude_files, model):
     servers, hooks = claude_files
     theirs = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "beep"}]}]}, "é": 1}

@@ -17,7 +17,7 @@ from brain.search.models import Chunk
 from brain.search.ranking import search
 from proposals.models import Operation
 from proposals.review import operation_accept
-from proposals.tools import brain_read, brain_search
+from proposals.tools.reading import brain_read, brain_search
 from tests.support.making import work
 
 DECIDED = "We decided to keep invoices in PostgreSQL."

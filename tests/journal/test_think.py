@@ -2,6 +2,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from areas.tokens import token_create
@@ -172,6 +173,7 @@ def test_the_settings_of_the_original(command, local):
     assert Thread.objects.get().area.name == "blog"
 
 
+@pytest.mark.slow
 def test_eight_clients_lose_none_of_a_thousand_thoughts(live_server, owner, local, held):
     token = token_create(owner, "many", "propose")
     agents = [local("think") for _ in range(2)]

@@ -51,6 +51,17 @@ def test_accepting_marks_rivals_and_the_last_choice_stands():
     assert warned(a, b, first, second, fact("decline", to=a, day=3)) == []
 
 
+def test_declining_a_revision_leaves_the_accepted_quote():
+    old = fact("quote", 4000, work="attic")
+    accept, new = fact("accept", to=old, day=2), fact("quote", 4800, to=old, day=3)
+    newer = fact("quote", 4500, to=new, day=4)
+    assert totals(old, accept, new)[0] == 0
+    assert totals(old, accept, new, fact("decline", to=new, day=5))[0] == 4000
+    assert totals(old, accept, new, newer, fact("decline", to=newer, day=5))[0] == 4000
+    assert totals(old, accept, new, newer, fact("decline", to=new, day=5))[0] == 0
+    assert states(Book([old, new, fact("decline", to=new, day=5)]), old) == ["superseded"]
+
+
 def test_party_and_reference_do_not_identify_an_entry():
     old = fact("quote", 500, reference="26-031", work="attic")
     new = fact("quote", 400, to=old, day=5, reference="26-031")

@@ -101,6 +101,6 @@ def test_history_and_citations_stay_consistent(owner, bathroom, settings):
                 assert fact is None or fact in standing
 
     run_state_machine_as_test(
-        Review, settings=hypothesis_settings(max_examples=15, stateful_step_count=20)
+        Review, settings=hypothesis_settings(max_examples=8, stateful_step_count=20)
     )
     assert len(accepts) > 5

@@ -17,7 +17,7 @@ from proposals.opinions import VerdictInput, brain_unchecked, brain_verdict
 from proposals.review import operation_accept, operation_reject, operation_undo
 from proposals.schema import OperationInput
 from proposals.services import Extracted, proposal_store
-from proposals.tools import brain_list, brain_read, brain_search
+from proposals.tools.reading import brain_list, brain_read, brain_search
 from sources.models import Job
 from tests.support.agents import over_http
 from tests.support.claude import Reply, call
@@ -47,7 +47,7 @@ def agent_named(owner, name):
 
 
 def verdict(stored, agrees=True):
-    return [VerdictInput(change=stored.id.hex[:8], agrees=agrees, reason="I read it.")]
+    return [VerdictInput(operation=stored.id.hex[:8], agrees=agrees, reason="I read it.")]
 
 
 def test_it_is_off_by_default_and_per_kind(owner, allow):

@@ -4,9 +4,9 @@ from areas.errors import Invalid
 from areas.loading import DEFAULT_FILE, areas_load
 from brain.notes.services import note_edit
 from proposals.preview import previews
-from proposals.propose_tool import brain_propose
 from proposals.review import Amendment, operation_accept, operation_move, operation_reject
-from proposals.toolkit import Tool
+from proposals.tools.propose import brain_propose
+from proposals.tools.toolkit import Tool
 from tests.support.making import (
     SAID,
     creation,

@@ -4,9 +4,9 @@ from mcp_tools.tools import brain_inbox
 from proposals.following import source_redo
 from proposals.guidance import LEARNT, guidance_text
 from proposals.models import Guidance, Operation
-from proposals.propose_tool import brain_propose
 from proposals.review import Amendment, operation_accept, operation_reject, operation_undo
 from proposals.schema import OperationInput
+from proposals.tools.propose import brain_propose
 from tests.support.claude import Reply, call
 from tests.support.making import SAID, operation, propose, read_source, recorded, section, work
 

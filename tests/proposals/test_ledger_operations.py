@@ -2,12 +2,20 @@ from datetime import date
 
 import pytest
 
-from areas.errors import Invalid
-from proposals.ledger_tools import brain_costs, brain_timeline
-from proposals.propose_tool import brain_propose
-from proposals.review import operation_accept, operation_move, operation_reject, operation_undo
-from proposals.toolkit import Tool
-from proposals.tools import brain_read, brain_search
+from areas.errors import Conflict, Invalid
+from brain.notes.moving import note_move
+from brain.notes.services import note_create
+from proposals.review import (
+    Amendment,
+    operation_accept,
+    operation_move,
+    operation_reject,
+    operation_undo,
+)
+from proposals.tools.ledger import brain_costs, brain_timeline
+from proposals.tools.propose import brain_propose
+from proposals.tools.reading import brain_read, brain_search
+from proposals.tools.toolkit import Tool
 from tests.support.making import (
     creation,
     edit,
@@ -175,3 +183,37 @@ def test_extractors_see_ids_and_pending_entries(owner, bathroom):
 def test_a_faulty_operation_says_how_to_mend_it(fields, cause):
     with pytest.raises(Invalid, match=cause):
         Tool(brain_propose).parse({"source": "", "operations": [operation(**fields)]})
+
+
+@pytest.mark.parametrize("name", ["gross", "party"])
+def test_a_correction_cannot_be_edited_to_blank_an_entry(owner, bathroom, name):
+    invoice = entry(owner, "invoice", 40, "F1")
+    operation_accept(owner, invoice)
+    fields = {"target": fact_id(invoice), "gross": 45, "party": "Bos"}
+    correction = recorded(owner, "correct_entry", "Bos: € 45,00", **fields)
+    with pytest.raises(Invalid, match=f"without its {name}"):
+        operation_accept(owner, correction, Amendment(values={name: ""}))
+
+
+def test_an_uncited_verdict_that_came_before_its_quote_has_a_link(owner, bathroom, web):
+    verdict = recorded(owner, "accept_quote", "Akkoord.", target="Q1", passages=["Not there"])
+    operation_accept(owner, verdict)
+    quote = entry(owner, "quote", 100, "Q1", work="tiling")
+    operation_accept(owner, quote)
+    assert str(quote.content.fact.id) in web.get("/ledger/timeline/house/").text
+
+
+def test_a_note_cannot_leave_the_area_with_half_of_a_work(owner, bathroom):
+    kitchen, shed = (
+        note_create(owner, "house", type="project", title=t) for t in ("Kitchen", "Shed")
+    )
+    invoice = entry(owner, "invoice", 40, "F1")
+    payment = entry(owner, "payment", 40, target=fact_id(invoice), note="kitchen")
+    for each in (invoice, payment, entry(owner, "invoice", 9, "F2", note="shed")):
+        operation_accept(owner, each)
+    for note in (bathroom, kitchen):
+        with pytest.raises(Conflict, match="ties this note's ledger"):
+            note_move(owner, note, area="dev", type="project")
+    assert note_move(owner, shed, area="dev").area.name == "dev"
+    with pytest.raises(Conflict, match="just been moved"):
+        note_move(owner, shed, area="dev")

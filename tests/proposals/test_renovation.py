@@ -4,6 +4,8 @@ import json
 import random
 import re
 
+import pytest
+
 from areas.tokens import token_create
 from brain.notes.services import note_create
 from proposals.models import Operation
@@ -37,6 +39,7 @@ def right_operations(labels, everything):
     return sent
 
 
+@pytest.mark.slow
 def test_any_order_of_review_gives_the_totals_and_dates(
     owner, live_server, renovation, api, settings
 ):

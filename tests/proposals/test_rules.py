@@ -99,3 +99,10 @@ def test_the_page_says_which_extractor_works_and_how_to_turn_claude_on(web, owne
     settings.EXTRACTOR = "none"
     assert extracted(owner, "Tegels") == []
     assert "Waiting for a connected agent" in web.get("/sources/").text
+
+
+def test_a_rival_may_ask_the_same_price(owner, bathroom):
+    said = "Hierbij onze offerte voor de badkamer.\nTotaal incl. btw € 1.500,00"
+    firms = ("Voegwerk BV <info@voegwerk.example>", "Bosman Bouw <info@bosman.example>")
+    found = [extracted(owner, mail(said, "Offerte badkamer", From=f)) for f in firms]
+    assert [[each.kind for each in own].count("record_quote") for own in found] == [1, 1]

@@ -170,6 +170,7 @@ def test_a_job_from_quote_to_reminder(owner, bathroom, model):
     assert (payment.gross, payment.target) == (363, invoice.id)
 
 
+@pytest.mark.slow
 def test_public_invoices(owner, public_files):
     files = json.loads((public_files / "expected.json").read_text(encoding="utf-8"))
     files = [each for each in files if each.get("facts")]
@@ -186,6 +187,7 @@ def test_the_page_wins_over_data_that_disagrees(owner, public_files):
     assert (invoice.gross, invoice.party) == (Decimal("571.04"), "Bei Spiel GmbH")
 
 
+@pytest.mark.slow
 def test_eval_scores_in_a_scratch_brain(brain, renovation, model):
     output = brain.run("eval", renovation).stdout
     precision, recall = map(float, re.findall(r"on amounts: ([\d.]+)%", output))

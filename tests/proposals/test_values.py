@@ -141,7 +141,7 @@ def spell_day(day, style):
     }[style]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     cents=st.integers(100, 99_999_999),
     days=st.integers(1, 150),

@@ -48,9 +48,14 @@ def contents(**where):
         return tables, sorted(indexes.fetchall())
 
 
+@pytest.mark.slow
 def test_a_restore_makes_every_table_equal_and_refuses_what_it_should(
     transactional_db, owner, web, settings, brain, tmp_path, model
 ):
+    with connection.cursor() as cursor:  # emptying the tables after other tests left their graphs
+        cursor.execute("SELECT indexname FROM pg_indexes WHERE indexname LIKE 'search_nearest%'")
+        for (name,) in cursor.fetchall():
+            cursor.execute(f"DROP INDEX {name}")
     furnish(owner, settings)
     work("embed")
     for each in apps.get_models(include_auto_created=True):
@@ -97,6 +102,7 @@ def repacked(file, target, member, change):
     return target
 
 
+@pytest.mark.slow
 def test_older_data_is_backed_up_and_upgraded_and_newer_is_refused(brain, tmp_path):
     brain.run("add", __file__, "--area", "dev")
     home = Home(brain.home.resolve())

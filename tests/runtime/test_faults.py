@@ -17,6 +17,7 @@ from tests.support.machine import ROOT
 
 
 @pytest.mark.parametrize("script", [["faults.py", "4", "1"], ["scale.py", "20", "3"]], ids=str)
+@pytest.mark.slow
 def test_a_short_run(script, brain, model):
     command = [sys.executable, ROOT / "benchmarks" / script[0], *script[1:]]
     done = subprocess.run(
@@ -54,6 +55,7 @@ def test_secrets_stay_out_of_the_log(structured):
     assert "It said [hidden]" in (json.loads(line)["message"] if structured else line)
 
 
+@pytest.mark.slow
 def test_behind_a_tls_proxy(brain):
     brain.env |= {"BRAIN_URL": "https://brain.example.org", "BRAIN_EMBEDDING_MODEL": "none"}
     check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]

@@ -26,6 +26,7 @@ def add_and_wait(brain, api, text):
     assert api.get(f"sources/{added.json()['id']}/").json()["state"] == "in_review"
 
 
+@pytest.mark.slow
 def test_the_demo_runs_children_come_back_and_nothing_is_left_behind(brain, model):
     brain.up("--demo")
     api = brain.api()
@@ -70,6 +71,7 @@ def test_the_demo_runs_children_come_back_and_nothing_is_left_behind(brain, mode
     assert (refused.returncode, "bugdet" in refused.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_commands_work_without_up_and_their_jobs_wait_for_it(brain, tmp_path, model):
     folder = tmp_path / "post"
     (folder / "deep").mkdir(parents=True)
@@ -122,6 +124,7 @@ def test_a_busy_port_an_unusable_home_and_a_bad_setting_are_named(brain, tmp_pat
     assert "cannot be used: it is not a folder" in brain.run("up", check=False).stderr
 
 
+@pytest.mark.slow
 def test_it_uses_the_database_and_broker_it_is_given(brain, tmp_path, model):
     elsewhere = Home(tmp_path / "server")
     for folder in (elsewhere.logs, elsewhere.run):
@@ -146,6 +149,7 @@ def test_it_uses_the_database_and_broker_it_is_given(brain, tmp_path, model):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
+@pytest.mark.slow
 def test_a_fresh_copy_installs_itself_and_runs_as_an_ordinary_user():
     require(Path("/usr/bin/python3").exists(), "no system Python that any user can run")
     user = pwd.getpwnam("nobody")

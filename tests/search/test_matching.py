@@ -10,7 +10,7 @@ from brain.search.ranking import search
 from brain.search.related import related_notes
 from brain.search.snippets import snippet_of
 from proposals.review import operation_accept
-from proposals.tools import brain_search
+from proposals.tools.reading import brain_search
 from tests.support.making import mail, propose, read_source, section, work
 
 
@@ -128,6 +128,7 @@ def test_related_notes(owner, model):
     assert related_notes(owner, notes[0]) == [notes[1]]
 
 
+@pytest.mark.slow
 def test_most_of_the_renovations_questions_find_their_files(owner, model, renovation):
     expected = json.loads((renovation / "expected.json").read_text(encoding="utf-8"))
     for each in expected["sources"]:

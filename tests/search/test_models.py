@@ -94,6 +94,15 @@ def test_prompts_go_where_they_belong(owner, endpoint, profiles):
     assert len(Embedding.objects.get().vector) == 300
 
 
+def test_with_embedding_off_the_endpoint_gets_nothing_more(owner, endpoint, settings):
+    endpoint.use()
+    follow_settings()
+    settings.EMBEDDING_MODEL, endpoint.texts = "none", []
+    read_source(owner, TEXTS["Garden"])
+    work("embed")
+    assert endpoint.texts == []
+
+
 def test_a_change_of_model_resumes_and_search_works_throughout(
     owner, filled, endpoint, monkeypatch, web
 ):

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from areas.sql import rows
 from brain.notes.services import note_create
-from brain.search import keywords, neighbours, scope
+from brain.search import extent, keywords, neighbours
 from brain.search.embedding import embed
 from brain.search.models import Chunk, Embedding, Space
 from brain.search.ranking import search
@@ -20,7 +20,7 @@ from tests.support.making import mail, read_source, work
 @pytest.fixture
 def crowd(owner, model, monkeypatch):
     """700 chunks about gutters, with the limits lowered so that this counts as many."""
-    for module, name in ((scope, "SMALL"), (keywords, "SMALL"), (neighbours, "EXACT_PLAIN")):
+    for module, name in ((extent, "SMALL"), (keywords, "SMALL"), (neighbours, "EXACT_PLAIN")):
         monkeypatch.setattr(module, name, 100)
     sources = [read_source(owner, f"Dakgoot {n}", title="Crowd") for n in range(14)]
     work("embed")

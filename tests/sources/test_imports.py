@@ -13,7 +13,7 @@ from django.db.models import F
 from areas.errors import Invalid
 from brain.search.models import Chunk
 from proposals.inbox import inbox_open
-from proposals.tools import brain_read_source
+from proposals.tools.reading import brain_read_source
 from sources import jobs
 from sources.intake import file_add
 from sources.models import Batch, Job, Page, Reading, Source, WatchedFile, WatchedFolder

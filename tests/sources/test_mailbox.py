@@ -9,7 +9,9 @@ from imapclient import IMAPClient
 
 from sources.mailbox import polling
 from sources.models import Batch, Mailbox, MailFolder, Source
+from sources.purging import source_purge
 from sources.readers import contract
+from sources.refiling import source_refile
 from sources.services import BATCH_FROM, source_add
 from tests.support.dovecot import PASSWORD, dovecot, dropping_at
 from tests.support.making import mail, work
@@ -108,7 +110,18 @@ def test_a_change_of_uidvalidity_gives_no_duplicate_and_no_gap(set_up, imap):
     )
 
 
-def test_nor_does_a_dropped_connection(set_up, imap, server, web):
+def test_purged_and_refiled_mail_is_not_fetched_again(set_up, imap, owner):
+    set_up()
+    deliver(imap, "a", "b")
+    poll()
+    source_purge(owner, Source.objects.get(title="a"))
+    source_refile(owner, Source.objects.get(title="b"), "dev")
+    MailFolder.objects.update(last_uid=0)
+    deliver(imap, "c")
+    assert poll() == ["Purged source", "b", "c"]
+
+
+def test_a_dropped_connection_gives_no_duplicate_and_no_gap(set_up, imap, server, web):
     set_up()
     deliver(imap, "a", "b", "c")
     with dropping_at(server.port, b"Over b.") as port:

@@ -22,12 +22,14 @@ def labels(public_files):
     return found
 
 
+@pytest.mark.slow
 def test_brain_read_finds_every_expected_string(labels, public_files, capsys):
     for label in labels:
         main([str(public_files / label["file"]), "--password", label.get("password", "")])
         assert lacking(label, capsys.readouterr().out) == [], label["file"]
 
 
+@pytest.mark.slow
 def test_and_so_does_an_upload(labels, public_files, api):
     def all_text(source_id):
         source = api.get(f"/api/sources/{source_id}/").json()

@@ -8,11 +8,22 @@ from brain.journal.sessions.capture import Capture
 from brain.journal.sessions.services import note_capture
 from proposals.models import Operation
 from proposals.review import operation_accept, operation_reject, operation_undo
-from proposals.tools import brain_read, brain_read_source
+from proposals.tools.reading import brain_read, brain_read_source
 from sources.models import Source
 from sources.purging import source_purge
+from sources.selectors import extracted_with, source_family
 from tests.support.claude import Reply, call
-from tests.support.making import SAID, creation, mail, pdf, propose, read_source, section, work
+from tests.support.making import (
+    SAID,
+    creation,
+    mail,
+    pdf,
+    propose,
+    read_source,
+    section,
+    work,
+    zipped,
+)
 
 SECRET = "The code of the safe is zebra 4711."
 
@@ -97,3 +108,32 @@ def test_a_session_note_goes_with_its_source(owner, settings, tmp_path):
     entry = note_capture(owner, Capture(SECRET, timezone.now(), "Zebra")).entry
     assert source_purge(owner, entry.source).elsewhere == [f"The file {entry.data['path']}"]
     assert (Entry.objects.exists(), tables_with("zebra")) == (False, [])
+
+
+@pytest.mark.parametrize("itself_first", [True, False])
+@pytest.mark.parametrize("wrap", [zipped, lambda files: mail(SAID, attachments=files.items())])
+def test_what_was_also_added_by_itself_stays(owner, wrap, itself_first):
+    files = {"kept.txt": b"Factuur 12", "gone.txt": b"Zebra"}
+    added = {}
+    for name in sorted(("itself", "wrapped"), reverse=not itself_first):
+        added[name] = read_source(owner, files["kept.txt"] if name == "itself" else wrap(files))
+    source_purge(owner, added["wrapped"])
+    kept = Source.objects.exclude(state="purged").get()
+    assert (kept, extracted_with(kept)) == (added["itself"], kept)
+    assert (bytes(kept.original.data), tables_with("zebra")) == (b"Factuur 12", [])
+
+
+def test_an_unread_attachment_goes_without_the_changes_from_its_email(owner, bathroom):
+    email = read_source(owner, mail(SAID, attachments=[("a.pdf", pdf(["X"], encrypt="sesam"))]))
+    [waiting] = propose(owner, section("- Starts soon."), source=email)
+    source_purge(owner, source_family(email)[1])
+    assert operation_accept(owner, waiting).rationale == "It says so."
+
+
+def test_an_attachment_of_an_attachment_leaves_the_changes_that_cite_it(owner, bathroom):
+    inner = mail("Zie bijlage", "Kluis", [("a.txt", SECRET.encode())])
+    email = read_source(owner, mail(SAID, attachments=[("inner.eml", inner)]))
+    propose(owner, section("- Zebra.", passages=[SECRET]), section("- Soon."), source=email)
+    source_purge(owner, source_family(email)[2])
+    assert tables_with("safe is zebra") == []
+    assert [each.status for each in email.operations.all()] == ["superseded", "pending"]

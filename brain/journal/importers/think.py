@@ -42,7 +42,7 @@ def run(caller: Caller, path: Path, report: Report) -> None:
 
 def _name_now(caller: Caller, name: str) -> str:
     """The session of an earlier import may have been renamed since."""
-    renamed = entries.threads_of(caller, Thread.Kind.THINKING).filter(first_name=name)
+    renamed = entries.threads_of(caller, Thread.Kind.THINKING).filter(former_name=name)
     return renamed.values_list("name", flat=True).first() or name
 
 

@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.TextField(blank=True)),
                 (
-                    "first_name",
+                    "former_name",
                     models.TextField(blank=True, db_default="", help_text="If it was renamed."),
                 ),
                 (

@@ -50,19 +50,23 @@ def note_write(capture: Capture, facts: Facts) -> str:
     parts += ["## Summary", summary]
     if capture.key_changes:
         parts += ["## Key Changes", "\n".join(f"- {_line(each)}" for each in capture.key_changes)]
-    parts += ["## Commands Executed"] * bool(capture.commands)
+    if capture.commands:
+        parts.append("## Commands Executed")
     for number, command in enumerate(capture.commands, 1):
         parts += [f"### {_line(command.description) or f'Command {number}'}"]
         parts += [command.timestamp and f"At {_line(command.timestamp)}"]
         parts += [fenced(command.command, "bash"), _folded("Output", command.output)]
-    parts += ["## File Changes"] * bool(capture.changes)
+    if capture.changes:
+        parts.append("## File Changes")
     for type in ("created", "modified", "deleted"):
         changes = [each for each in capture.changes if each.type == type]
-        parts += [f"### {type.capitalize()} Files"] * bool(changes)
+        if changes:
+            parts.append(f"### {type.capitalize()} Files")
         for each in changes:
             line = " - ".join(filter(None, [_code(each.path), _line(each.description)]))
             parts += [f"- {line}", _folded("Diff", each.diff, "diff")]
-    parts += ["## Code Snippets"] * bool(capture.snippets)
+    if capture.snippets:
+        parts.append("## Code Snippets")
     for snippet in capture.snippets:
         parts += [snippet.description and f"### {_line(snippet.description)}"]
         parts += [snippet.path and f"From: {_code(snippet.path)}"]
@@ -75,7 +79,7 @@ def _line(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    ticks, pad = ticks_for(text, 1), " " * ("`" in text)
+    ticks, pad = ticks_for(text, 1), " " if "`" in text else ""
     return f"{ticks}{pad}{_line(text)}{pad}{ticks}"
 
 

@@ -80,7 +80,8 @@ def thoughts_as_stored(thread: Thread, thoughts: list[Entry]) -> list[Reply]:
             "content": each.content,
             "relationships_in": incoming[each.key],
             "relationships_out": [{"thought_id": each.link, "relationship_type": each.relation}]
-            * bool(each.link and each.relation),
+            if each.link and each.relation
+            else [],
         }
         for each in thoughts
     ]
@@ -120,7 +121,9 @@ def session_rename(caller: Caller, old: str, new: str) -> Reply:
         )
     try:
         with transaction.atomic():
-            session.update(name=new, first_name=thread.first_name or old, updated_at=timezone.now())
+            session.update(
+                name=new, former_name=thread.former_name or old, updated_at=timezone.now()
+            )
     except IntegrityError:
         raise Conflict(
             f"{new} exists. Choose another name, or delete that session first.",
@@ -165,9 +168,9 @@ def name_checked(caller: Caller, name: str) -> str:
         return name
     raise Invalid(
         f"Invalid session name format: “{one_line(name, 80)}”. It must match {pattern.pattern}"
-        + ", as project:topic:detail does." * bool(pattern.search("project:topic:detail"))
+        + (", as project:topic:detail does." if pattern.search("project:topic:detail") else "")
     )
 
 
 def preview(text: str, length: int) -> str:
-    return text[:length] + "..." * (len(text) > length)
+    return text[:length] + ("..." if len(text) > length else "")

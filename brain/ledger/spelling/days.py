@@ -175,8 +175,10 @@ def _written(match: re.Match[str], order: str) -> Written | None:
             valid = [each for each in valid if each == both[settled == "mdy"]]
     else:
         month = _MONTH_NUMBERS.get(parts["month"]) or int(parts["month"])
-        valid = [(month, int(parts["day"]))] * bool(
-            calendar_day(year or 2000, month, int(parts["day"]))
+        valid = (
+            [(month, int(parts["day"]))]
+            if calendar_day(year or 2000, month, int(parts["day"]))
+            else []
         )
     if year is not None and year < 100:
         year += 2000

@@ -39,7 +39,7 @@ def _client() -> httpx.Client:
 
 def _request(profile: Profile, inputs: list[str]) -> NDArray[np.float32]:
     # While the model changes, the old endpoint is still asked, and must not get the new one's key.
-    key = settings.EMBEDDING_KEY * (profile.url == settings.EMBEDDING_URL)
+    key = settings.EMBEDDING_KEY if profile.url == settings.EMBEDDING_URL else ""
     try:
         response = _client().post(
             f"{profile.url.removesuffix('/embeddings')}/embeddings",

@@ -57,7 +57,9 @@ def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
     if draft and said_on and all(paper.kind == "invoice" for paper in papers):
         operations += news.plans(book, body, draft, said_on)
     if operations or papers:
-        summary = reason * (reason == ORDERS) if operations else "The ledger has this already."
+        summary = (
+            (reason if reason == ORDERS else "") if operations else "The ledger has this already."
+        )
         return _result(operations, summary, said_on)
     operations = arrival.operations_for(drafts, bundle, *match())
     return _result(operations, "" if operations else "It holds too little text to cite.")

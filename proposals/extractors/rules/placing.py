@@ -74,7 +74,10 @@ def is_recorded(book: Book, paper: Paper) -> bool:
                 return True
         # A message repeats an amount far more often than it happens to have the same.
         elif same_amount and not (mine and theirs) and (paper.sheet.is_message or same_day):
-            return True
+            # Though rivals may well ask the same round price.
+            rival = paper.kind == FactKind.QUOTE and paper.party and entry not in own
+            if not rival or entry.fact.party in parties_named(book, paper.sheet):
+                return True
     return False
 
 
@@ -86,8 +89,8 @@ def target_of(book: Book, paper: Paper) -> Entry | None:
         found = [entry for entry in found if entry.fact.reference == paper.reference]
     others = [entry for entry in own if entry.fact.kind == kind and entry.status != SUPERSEDED]
     if paper.kind == FactKind.QUOTE:
-        found = [entry for entry in found if entry in own] or others * bool(
-            words.REVISED.search(sheet.low)
+        found = [entry for entry in found if entry in own] or (
+            others if words.REVISED.search(sheet.low) else []
         )
         found = [entry for entry in found if not paper.date or entry.order[0] <= paper.date]
     elif paper.kind == FactKind.INVOICE and not found and paper.paid != paper.total.value:

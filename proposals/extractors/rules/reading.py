@@ -45,8 +45,10 @@ def _paper(book: Book, sheet: Sheet) -> Paper | None:
 
 
 def _document(sheet: Sheet, kind: str, total: Total, *, receipt: bool = False) -> Paper:
-    titles = [words.KINDS[kind]] + [words.KINDS["invoice"]] * (kind == "credit")
-    reference, rows = fields.number_of(sheet, *titles, *[words.RECEIPT, words.ORDER] * receipt)
+    titles = [words.KINDS[kind]] + ([words.KINDS["invoice"]] if kind == "credit" else [])
+    reference, rows = fields.number_of(
+        sheet, *titles, *([words.RECEIPT, words.ORDER] if receipt else [])
+    )
     date, dated = fields.date_of(sheet)
     if sheet.is_message and not set(dated) & set(rows):
         date, dated = sheet.source.date, []

@@ -103,7 +103,7 @@ def _entry(book: Book, paper: Paper, note: str, target: Entry | None, topic: str
         "due": paper.due,
         "iban": paper.iban,
         "currency": stated
-        or next(iter(currencies_in(sheet.text)), total.currency or "EUR" * euro_country),
+        or next(iter(currencies_in(sheet.text)), total.currency or ("EUR" if euro_country else "")),
         "net": total.net,
         "vat": total.vat if total.rate is None else f"{total.rate}%",
         "gross": total.gross,

@@ -18,7 +18,7 @@ class Command(OwnerCommand):
 
     def handle(self, *args: Any, query: list[str], area: str, limit: int, **options: Any) -> None:
         results = search(self.caller, " ".join(query), area=area, limit=max(limit, 1))
-        for remark in filter(None, (results.notice, WEAK * results.weak)):
+        for remark in filter(None, (results.notice, WEAK if results.weak else "")):
             self.stdout.write(remark)
         if unread := Job.objects.filter(kind=READ, state__in=UNFINISHED).count():
             self.stdout.write(

@@ -11,13 +11,13 @@ from areas.models import Scope
 from brain.ledger.selectors import books_named, budgets_of
 from brain.ledger.timeline import events_of
 from brain.notes.selectors import note_name
-from proposals import ledger_text
-from proposals.backlog import backlog_text
 from proposals.drafts import Drafts
 from proposals.models import FACT_KINDS, Extractor, Kind
-from proposals.rendering import Footnotes
 from proposals.schema import Day, day
-from proposals.tools import AnyArea, Page
+from proposals.tools import ledger_text
+from proposals.tools.backlog import backlog_text
+from proposals.tools.reading import AnyArea, Page
+from proposals.tools.rendering import Footnotes
 
 AnyNote = Annotated[str, Field(description="A note's name. Default: all notes.")]
 EVENTS = 150

@@ -11,7 +11,7 @@ from brain.ledger.selectors import traces_of, warnings_in
 from brain.ledger.spelling.amounts import money
 from brain.ledger.timeline import Event, Subject, subjects_of
 from brain.notes.lines import short_id
-from proposals.rendering import Footnotes
+from proposals.tools.rendering import Footnotes
 
 ENTRIES_PAGE = 80
 Mark = Callable[[Fact], str]
@@ -46,8 +46,8 @@ def totals_text(totals: Mapping[str, Totals], budgets: Mapping[str, Decimal] | N
     parts = []
     for currency in dict.fromkeys((*totals, *(budgets or {}))):
         each = totals.get(currency, Totals())
-        names = ["agreed", "invoiced", "paid", "outstanding"] + ["over_quote"] * bool(
-            each.over_quote
+        names = ["agreed", "invoiced", "paid", "outstanding"] + (
+            ["over_quote"] if each.over_quote else []
         )
         figures = [f"{n.replace('_', ' ')} {money(getattr(each, n), currency)}" for n in names]
         if budgets and currency in budgets:
@@ -78,7 +78,7 @@ def amounts_text(book: Book, note: str, mark: Mark, page: int = 1) -> str:
 
 
 def _work_head(work: Work, note: str) -> str:
-    where = f" (note {work.note})" * (work.note != note)
+    where = f" (note {work.note})" if work.note != note else ""
     return f"Work “{work.name}”{where}: {totals_text(work.totals)}"
 
 
@@ -106,7 +106,9 @@ def _entry(entry: Entry, mark: Mark) -> str:
         )
     if entry.left:
         parts.append(f"{money(entry.left, fact.currency)} left to pay")
-        parts += [f"due {fact.due}"] * bool(fact.due) + [f"IBAN {fact.iban}"] * bool(fact.iban)
+        parts += ([f"due {fact.due}"] if fact.due else []) + (
+            [f"IBAN {fact.iban}"] if fact.iban else []
+        )
     elif fact.kind == FactKind.INVOICE:
         parts.append("settled")
     return "; ".join(parts)
@@ -128,7 +130,7 @@ def _moves(subject: Subject, mark: Mark) -> str:
 
 
 def event_text(event: Event, note: str, mark: Mark) -> str:
-    where = f" (note {event.fact.note})" * (event.fact.note != note)
+    where = f" (note {event.fact.note})" if event.fact.note != note else ""
     if event.subject:
         return f"- {_when(event.subject)}: {event.text}{where} {_moves(event.subject, mark)}"
     return f"- {event.date}: {event.text}{where} {mark(event.fact)}"

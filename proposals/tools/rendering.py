@@ -56,9 +56,8 @@ def source_page(bundle: Bundle, page: int) -> str:
         ]
         for title, others in (("Its thread, oldest first", near), ("Its first members", members)):
             listed = (f"- {'this one' if o == source else source_label(o)}" for o in others)
-            parts += ["\n".join([f"{title}; brain_read_source reads them:", *listed])] * bool(
-                others
-            )
+            if others:
+                parts.append("\n".join([f"{title}; brain_read_source reads them:", *listed]))
     if page < count:
         parts.append(f'It continues: brain_read_source(id="{source.id}", page={page + 1})')
     return "\n\n".join(parts)
@@ -135,7 +134,7 @@ def approved_section(section: SectionText, footnotes: Footnotes, ledger: Callabl
 def _with_mark(line: CitedLine, footnotes: Footnotes) -> str:
     own = footnotes.numbers(line.citations)
     earlier = [number for number in footnotes.numbers(line.earlier) if number not in own]
-    more = [f"earlier wording {', '.join(earlier)}"] * bool(earlier)
+    more = [f"earlier wording {', '.join(earlier)}"] if earlier else []
     mark = footnotes.mark(own, line.origin.revision, *more, reworded=line.origin.reworded)
     text = _line_text(line.line.text)
     return text + ("\n" if "\n" in text else " ") + mark

@@ -19,7 +19,7 @@ SMALL = 3000  # chunks. Up to here everything is counted, and beyond it estimate
 
 
 @dataclass(frozen=True)
-class Scope:
+class Extent:
     chunks: QuerySet[Chunk]
     areas: list[UUID]
     kinds: tuple[str, ...]
@@ -40,13 +40,13 @@ class Scope:
             guess if guess.total() > SMALL else Counter(dict(rows(f"{counting} GROUP BY 1", [1])))
         )
 
-    def narrowed(self, chunks: QuerySet[Chunk]) -> "Scope":
-        return Scope(chunks, self.areas, self.kinds, plain=False)
+    def narrowed(self, chunks: QuerySet[Chunk]) -> "Extent":
+        return Extent(chunks, self.areas, self.kinds, plain=False)
 
 
-def scope_of(caller: Caller, filters: Filters) -> Scope:
+def extent_of(caller: Caller, filters: Filters) -> Extent:
     areas = [area.id for area in caller.areas_named(filters.area)]
-    return Scope(filters.chunks(caller), areas, filters.kinds, filters.plain)
+    return Extent(filters.chunks(caller), areas, filters.kinds, filters.plain)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from django.db.models import Count, Q
 from areas import sql
 from areas.models import Area
 from proposals.models import Kind, Operation, OperationStatus
-from proposals.rendering import source_label
+from proposals.tools.rendering import source_label
 from sources.models import Source, State
 
 LISTED = 6

@@ -31,7 +31,7 @@ def overview(request: PageRequest) -> HttpResponse:
     unfinished = visible.filter(state__in=jobs.UNFINISHED)
     troubled = visible.filter(state__in=(Job.State.FAILED, Job.State.PENDING)).exclude(error="")
     month = Turn.objects.filter(
-        run__source__area__in=caller.areas, created_at__gte=timezone.now() - datetime.timedelta(30)
+        run__job__area__in=caller.areas, created_at__gte=timezone.now() - datetime.timedelta(30)
     )
     owner = caller.user.is_superuser
     context = {

@@ -7,7 +7,7 @@ import unicodedata
 from brain.ledger.spelling import lowered
 from brain.ledger.spelling.amounts import Amount, currencies_in
 from brain.ledger.spelling.prose import amounts_apart
-from proposals.values import ABOUT_MONEY
+from proposals.checks.values import ABOUT_MONEY
 
 _ACCOUNT = re.compile(
     r"iban|sort code|routing|(?:account|rekening|konto|compte) ?(?:n[oru°]|\d)|bankrekening"

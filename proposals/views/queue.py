@@ -1,7 +1,7 @@
 """Many changes at once: the queue with its filters, bulk verdicts, and catching up."""
 
 from django.contrib import messages
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
@@ -49,7 +49,7 @@ def queue(request: PageRequest) -> HttpResponse:
     operations = operation_list(request.caller, area)
     decisions = Decision.objects.filter(operation__area__in=request.caller.areas_named(area))
     quiet = Proposal.objects.filter(
-        source__area__in=request.caller.areas_named(area), operations=None
+        area__in=request.caller.areas_named(area), source__area=F("area"), operations=None
     )
     context = {
         "page": page,

@@ -10,10 +10,10 @@ from areas.text import as_uuid, one_line
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.markdown import join_lines
+from proposals.checks.values import keys_standing
 from proposals.drafts import Draft, Drafts
 from proposals.entries import fact_faults, older_text
 from proposals.models import Kind, Operation, Value
-from proposals.values import keys_standing
 
 
 def obstacle(drafts: Drafts, operation: Operation) -> str:

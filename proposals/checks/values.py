@@ -73,7 +73,8 @@ def _cited(
                 cited.unclear |= dict.fromkeys((amount.value, amount.other), amount.text)
             else:
                 cited.amounts[amount.value] = amount.text
-                cited.money += [amount.value] * (amount.money or amount.value >= 100)
+                if amount.money or amount.value >= 100:
+                    cited.money.append(amount.value)
         _add_dates(cited, passage, habits, _day_of(habits, passage) or said_on, past)
     cited.rates = rates_in(cited.text)
     return cited

@@ -25,7 +25,7 @@ from proposals.following import source_redo
 from proposals.models import Decision, Operation, OperationStatus
 from proposals.preview import Preview, previews
 from proposals.selectors import operation_get, operation_list, pending_list
-from sources.models import Source, State
+from sources.models import Source
 from sources.passages import highlighted
 from sources.pictures import pages_marked
 from sources.selectors import extracted_with, source_get
@@ -142,7 +142,7 @@ def _next(
 
 
 def _address(source_id: UUID, at: UUID | None) -> str:
-    return reverse("review_source", args=[source_id]) + f"?at={at}" * bool(at)
+    return reverse("review_source", args=[source_id]) + (f"?at={at}" if at else "")
 
 
 def _go(request: PageRequest, source: Source, at: UUID | None) -> HttpResponse:
@@ -169,7 +169,7 @@ def _screen(
     choosing = moving or stuck or (refusal and refusal.error.details.get("dependents"))
     context = {
         "source": source,
-        "proposals": list(source.proposals.all()),
+        "proposals": list(source.proposals.filter(area=source.area)),
         "cards": _cards(shown, refusal),
         "documents": _documents(source, shown),
         "at": at,
@@ -180,7 +180,7 @@ def _screen(
         "postponed": request.session.get("postponed", []),
         "destinations": Drafts.for_review(source.area).outlines() if choosing else [],
         "editable": source.area_id in request.caller.editable,
-        "redoing": source.state in (State.READING, State.EXTRACTING),
+        "redoing": source.busy,
         "recent": _recent(request),
         "refusal": refusal
         if refusal and refusal.operation not in [p.operation for p in shown]

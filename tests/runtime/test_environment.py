@@ -1,0 +1,22 @@
+import pytest
+
+from brain.runtime.environment import database_from
+from brain.runtime.home import StartError
+
+
+def test_a_database_address_is_taken_apart():
+    assert database_from("postgres://me:p%40ss@db.example:6432/brain?sslmode=require") == {
+        "NAME": "brain",
+        "USER": "me",
+        "PASSWORD": "p@ss",
+        "HOST": "db.example",
+        "PORT": "6432",
+        "OPTIONS": {"sslmode": "require"},
+    }
+
+
+@pytest.mark.parametrize("url", ["postgres://me:hunter2%@db/brain", "postgres://me:hunter2@db"])
+def test_a_faulty_one_is_refused_without_its_password(url):
+    with pytest.raises(StartError, match="DATABASE_URL") as refusal:
+        database_from(url)
+    assert "hunter2" not in str(refusal.value)
