@@ -97,6 +97,11 @@ class Source(PublicModel):
         return self.state in (State.READING, State.EXTRACTING)
 
     @property
+    def waiting(self) -> bool:
+        """Whether nothing is working on it. Its detail says why."""
+        return self.busy and bool(self.detail)
+
+    @property
     def purged(self) -> bool:
         return self.state == State.PURGED
 

@@ -14,6 +14,7 @@ from brain.ledger.timeline import subjects_of
 from brain.ledger.warnings import OVERDUE
 from brain.notes.selectors import note_list
 from proposals.attention import needing_a_look
+from proposals.extraction import FOR_AGENTS
 from proposals.selectors import operation_list, pending_list
 from sources.intake import batch_decide
 from sources.models import Mailbox, State, WatchedFolder
@@ -28,12 +29,14 @@ def home(request: PageRequest) -> HttpResponse:
     books = [(area, book_of(area)) for area in caller.areas]
     dates = ((area, each) for area, book in books for each in subjects_of(book))
     automatic = operation_list(caller).filter(revision__automatic=True)
+    busy = sources.filter(state__in=(State.READING, State.EXTRACTING))
     context = {
         "changes": pending.count(),
         "waiting": pending.values("source").order_by().distinct().count(),
         "first": pending.first(),
         "failed": sources.filter(state=State.FAILED).count(),
-        "moving": sources.filter(state__in=(State.READING, State.EXTRACTING)).count(),
+        "moving": busy.exclude(detail=FOR_AGENTS).count(),
+        "for_agents": busy.filter(detail=FOR_AGENTS).count(),
         "import_trouble": caller.user.is_superuser
         and any(
             model.objects.exclude(last_error="").exists() for model in (Mailbox, WatchedFolder)

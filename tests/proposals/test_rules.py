@@ -99,6 +99,10 @@ def test_the_page_says_which_extractor_works_and_how_to_turn_claude_on(web, owne
     settings.EXTRACTOR = "none"
     assert extracted(owner, "Tegels") == []
     assert "Waiting for a connected agent" in web.get("/sources/").text
+    home = web.get("/").text
+    assert "1 source waits for a connected agent" in home
+    assert ">Waiting<" in home
+    assert "yet to be read" not in home
 
 
 def test_a_rival_may_ask_the_same_price(owner, bathroom):
