@@ -4,12 +4,15 @@ import base64
 import binascii
 from typing import Annotated
 
+from django.conf import settings
+from django.db.models import Count
 from pydantic import Field
 
 from areas.access import Caller
 from areas.errors import Invalid
 from proposals import inbox, prompt
 from proposals.bundle import Bundle
+from proposals.models import Operation, OperationStatus
 from proposals.schema import Day, day
 from proposals.tools import rendering
 from proposals.tools.reading import AnyArea
@@ -80,6 +83,7 @@ def brain_inbox(
         if busy := inbox.inbox_busy(caller, area).count():
             then = "Call again shortly." if broker.worker_running() else broker.NO_WORKER
             parts.append(f"Sources still being processed: {busy}. {then}")
+        parts += _what_awaits_review(caller, area)
     else:
         if instructions:
             parts += [prompt.INSTRUCTIONS, HOW_TO_READ, rendering.area_shapes(source.area)]
@@ -91,3 +95,17 @@ def brain_inbox(
             "brain_read_source shows them again."
         )
     return "\n\n".join(parts)
+
+
+def _what_awaits_review(caller: Caller, area: str) -> list[str]:
+    """What an agent that has emptied the inbox needs for its report."""
+    waiting = Operation.objects.filter(
+        area__in=caller.areas_named(area), status=OperationStatus.PENDING
+    ).aggregate(changes=Count("id"), sources=Count("source", distinct=True))
+    if not waiting["changes"]:
+        return []
+    where = f"at {settings.BRAIN_URL}/review/" if settings.BRAIN_URL else "on the Review page"
+    return [
+        f"Changes awaiting review: {waiting['changes']}, from {waiting['sources']} source(s). "
+        f"Tell the user what you proposed, and that it counts only once they accept it {where}."
+    ]

@@ -42,9 +42,8 @@ def _of_entry(entry: Entry, today: datetime.date) -> Iterator[LedgerWarning]:
     fact, name = entry.fact, _capital(entry.fact.name)
     if entry.left and fact.due and fact.due < today:
         left = money(entry.left, fact.currency)
-        yield LedgerWarning(
-            OVERDUE, fact, f"{name} is overdue: {left} was due on {day_text(fact.due)}."
-        )
+        due = f"{left} was due on {day_text(fact.due)}, and no payment of it is recorded"
+        yield LedgerWarning(OVERDUE, fact, f"{name} is overdue: {due}.")
     if fact.net is not None and fact.vat is not None and fact.net + fact.vat != fact.gross:
         yield LedgerWarning(
             SUM,

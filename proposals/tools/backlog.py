@@ -74,7 +74,7 @@ def _unreviewed(areas: Collection[Area], which: Q | None) -> list[str]:
     newest = Source.objects.filter(id__in=by_source).order_by("-added_at")[:LISTED]
     return [
         f"Related changes awaiting review: {total}, from {len(by_source)} source(s)"
-        + (f". The latest {LISTED}:" if len(by_source) > LISTED else ":"),
+        + (f". The latest {LISTED} sources:" if len(by_source) > LISTED else ":"),
         *(f"- {', '.join(sorted(by_source[s.id])[:8])}: from {source_label(s)}" for s in newest),
     ]
 

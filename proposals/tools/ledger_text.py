@@ -90,7 +90,10 @@ def _entry(entry: Entry, mark: Mark) -> str:
     parts = [f"{text} {mark(entry.history[0])}"]
     if entry.target and fact.kind != FactKind.PAYMENT:
         target = entry.target.fact
-        parts.append(f"{VERBS[fact.kind]} {target.kind} {target.reference or target.date}")
+        # A revised quote often keeps its number, so the number alone would name itself.
+        same = target.reference == fact.reference and target.date
+        named = f"{target.reference} of {target.date}".strip() if same else target.reference
+        parts.append(f"{VERBS[fact.kind]} {target.kind} {named or target.date}")
     if entry.verdict and entry.status == f"{entry.verdict.kind.rstrip('e')}ed":
         parts.append(f"{entry.status} {entry.verdict.said_on} {mark(entry.verdict)}")
     elif entry.status:

@@ -1,13 +1,18 @@
 """brain_propose. A connected agent calls it; the Claude extractor borrows its definition."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
+from django.utils.text import Truncator
 from pydantic import Field
 
 from areas.access import Caller
+from areas.models import Area
+from brain.ledger.selectors import warnings_in
 from brain.notes.lines import short_id
+from proposals.drafts import Drafts
 from proposals.inbox import inbox_open, inbox_propose
-from proposals.models import Extractor
+from proposals.models import Extractor, Operation
 from proposals.schema import Day, OperationInput, day
 from proposals.services import Extracted
 from sources.selectors import source_get
@@ -29,7 +34,7 @@ def brain_propose(
     stored = list(proposal.operations.all())
     waiting = sum(each.pending for each in stored)
     parts = [
-        f"Operations awaiting review: {waiting}."
+        f"Stored. Operations from this source that await review: {waiting}."
         if stored
         else "Done: no changes. The user sees your summary."
     ]
@@ -40,10 +45,27 @@ def brain_propose(
             f"Left out: {left_out}. They create a note that was already proposed, or repeat what "
             "the user has rejected."
         )
-    entries = (each.content.fact for each in stored if each.kind.startswith("record_"))
-    parts += [f"Entry {short_id(fact.id)}: {fact}" for fact in entries if fact]
+    parts += _new_ids(stored)
+    parts += _ledger_warnings(proposal.source.area, stored)
     if problems:
         parts.append(f"These are flagged for the reviewer. Do not send them again.\n{problems}")
     left = inbox_open(caller).count()
     parts.append(f"Sources nobody has taken yet: {left}.")
     return "\n".join(parts)
+
+
+def _new_ids(stored: list[Operation]) -> Iterator[str]:
+    """So that the next source can build on these without reading the notes again."""
+    for each in stored:
+        content = each.content
+        if content.fact and each.kind.startswith("record_"):
+            yield f"Entry {short_id(content.fact.id)}: {content.fact}"
+        for edit in (edit for edit in content.edits if edit.text):
+            yield f"Line {short_id(edit.id)} in {each.note}: {Truncator(edit.text).chars(60)}"
+
+
+def _ledger_warnings(area: Area, stored: list[Operation]) -> list[str]:
+    if not (facts := {each.content.fact.id for each in stored if each.content.fact}):
+        return []
+    found = warnings_in(Drafts.for_extractor(area, Extractor.AGENT).book())
+    return [f"The reviewer will see: {w.text}" for w in found if w.fact.id in facts]

@@ -112,7 +112,8 @@ def brain_list(
                 for draft in _drafts(caller, each).proposed()
             ]
         if not rows:
-            rows = ["(on another page)" if notes.filter(area=each).exists() else "(no notes)"]
+            elsewhere = notes.filter(area=each).exists()
+            rows = ["(on another page)" if elsewhere else "(no approved notes)"]
         parts.append("\n".join([f"# {each.name}: {each.description}", *rows]))
     if (total := notes.count()) > page * LIST_PAGE:
         parts.append(f"There are {total} notes. For more, call again with page={page + 1}.")

@@ -9,6 +9,7 @@ import pytest
 from django.utils import timezone
 
 from areas.tokens import token_create
+from brain.notes.lines import short_id
 from brain.notes.services import note_edit
 from proposals import prompt
 from proposals.models import Claim, Operation
@@ -68,10 +69,13 @@ def test_an_agent_extracts_and_nothing_shows_until_it_is_accepted(agent, owner, 
         assert part in assignment
     sent = json.dumps([section("- Starts 12 March.")])  # as some clients send arrays
     for _ in range(2):
-        agent.call("brain_propose", source=str(source.id), operations=sent)
+        reply = agent.call("brain_propose", source=str(source.id), operations=sent)
     stored = Operation.objects.get(status="pending")
     assert stored.proposal.proposed_by == "helper"
-    assert "nothing to take" in agent.call("brain_inbox")
+    assert f"Line {short_id(stored.content.edits[0].id)} in bathroom: - Starts 12 March." in reply
+    emptied = agent.call("brain_inbox")
+    assert "nothing to take" in emptied
+    assert "awaiting review: 1, from 1 source" in emptied
 
     before = agent.call("brain_read", area="house", name="bathroom")
     assert "12 March" not in before + agent.call("brain_search", query="March", kind="note")

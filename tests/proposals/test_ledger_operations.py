@@ -58,6 +58,28 @@ def test_the_reviewer_is_warned_before_anything_is_accepted(owner, bathroom):
     assert "already recorded" in flags_of(entry(owner, "invoice", 40, "F1"))
 
 
+def test_the_extractor_hears_of_the_warnings_that_its_own_entries_raise(owner, bathroom):
+    entry(owner, "invoice", 5, "F0", party="Lat BV", due="2020-01-01")
+    entry(owner, "quote", 100, "Q1", work="tiling")
+    recorded(owner, "accept_quote", "Akkoord.", target="Q1")
+    said = "Factuur F1 voor € 110,00"
+    bill = {"party": "Voeg BV", "gross": "110", "reference": "F1", "target": "Q1"}
+    sent = [operation("record_invoice", passages=[said], **bill)]
+    call = {"source": str(read_source(owner, said).id), "operations": sent}
+    reply = Tool(brain_propose)(owner, call)
+    assert "The reviewer will see: Invoice F1" in reply
+    assert "over its accepted quote by EUR 10.00" in reply
+    assert "F0" not in reply
+
+
+def test_a_quote_revised_under_its_own_number_names_the_old_one_by_date(owner, bathroom):
+    old = entry(owner, "quote", 100, "Q1", work="tiling", date="2026-02-03")
+    new = entry(owner, "quote", 90, "Q1", target=fact_id(old), date="2026-03-01")
+    for each in (old, new):
+        operation_accept(owner, each)
+    assert "supersedes quote Q1 of 2026-02-03" in brain_costs(owner, "house", "bathroom")
+
+
 def test_a_rejected_or_undone_target_is_warned_about(owner, bathroom):
     invoice = entry(owner, "invoice", 40, "F1")
     payment = entry(owner, "payment", 40, target=fact_id(invoice))
