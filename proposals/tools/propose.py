@@ -68,4 +68,8 @@ def _ledger_warnings(area: Area, stored: list[Operation]) -> list[str]:
     if not (facts := {each.content.fact.id for each in stored if each.content.fact}):
         return []
     found = warnings_in(Drafts.for_extractor(area, Extractor.AGENT).book())
-    return [f"The reviewer will see: {w.text}" for w in found if w.fact.id in facts]
+    return [
+        f"For the reviewer, unless a later source clears it: {w.text}"
+        for w in found
+        if w.fact.id in facts
+    ]

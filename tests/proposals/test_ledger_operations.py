@@ -67,7 +67,7 @@ def test_the_extractor_hears_of_the_warnings_that_its_own_entries_raise(owner, b
     sent = [operation("record_invoice", passages=[said], **bill)]
     call = {"source": str(read_source(owner, said).id), "operations": sent}
     reply = Tool(brain_propose)(owner, call)
-    assert "The reviewer will see: Invoice F1" in reply
+    assert "clears it: Invoice F1" in reply
     assert "over its accepted quote by EUR 10.00" in reply
     assert "F0" not in reply
 
