@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from django.db.models import Q
-from django.utils import timezone
 from pydantic import Field
 
 from areas.access import Caller
@@ -86,9 +85,7 @@ def brain_timeline(
         if len(events) > EVENTS:
             rows.append(f"These are {EVENTS} of {len(events)}. For the others, use since or note.")
         parts.append("\n".join([f"# Timeline of {found or home}", *rows]))
-    today = (
-        f"Today is {timezone.localdate()}. A date that has passed is not proof that it happened."
-    )
+    today = ledger_text.today_text()
     parts = [*parts, today] if parts else ["No dates have been approved here yet."]
     which = Q(kind__in=FACT_KINDS) & _on(note)
     return _joined(*parts, footnotes.text(), backlog_text([b[0] for b in books], which))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 
+from django.utils import timezone
+
 from areas.access import Caller
 from areas.models import Area
 from brain.ledger.book import Book, Entry, Totals, Work
@@ -104,9 +106,9 @@ def _entry(entry: Entry, mark: Mark) -> str:
             for n in change.sets
             if n != "refers_to"
         )
-        parts.append(
-            f"corrected {change.said_on} ({', '.join(was) or 'its target'}) {mark(change)}"
-        )
+        # A reminder gives more time; nothing was wrong with the invoice.
+        verb = "given a new due date on" if set(change.sets) == {"due"} else "corrected"
+        parts.append(f"{verb} {change.said_on} ({', '.join(was) or 'its target'}) {mark(change)}")
     if entry.left:
         parts.append(f"{money(entry.left, fact.currency)} left to pay")
         parts += ([f"due {fact.due}"] if fact.due else []) + (
@@ -119,6 +121,10 @@ def _entry(entry: Entry, mark: Mark) -> str:
 
 def dates_text(book: Book, note: str, mark: Mark) -> str:
     return "\n".join(f"- {s.name}: {_when(s)} {_moves(s, mark)}" for s in subjects_of(book, note))
+
+
+def today_text() -> str:
+    return f"Today is {timezone.localdate()}. A date that has passed is not proof that it happened."
 
 
 def _when(subject: Subject) -> str:

@@ -21,6 +21,7 @@ from brain.notes.selectors import (
     note_list,
     note_name,
     note_sections,
+    notes_using,
 )
 from brain.search.ranking import WEAK, Hit, search
 from proposals.bundle import Bundle
@@ -47,7 +48,9 @@ def brain_search(
     role: Literal["", "project", "knowledge", "resource", "source"] = "",
     type: Annotated[str, Field(description="Such as room, ticket, email or pdf.")] = "",
     status: Literal["", "active", "archived"] = "",
-    since: Annotated[Day, Field(description="YYYY-MM-DD")] = "",
+    since: Annotated[
+        Day, Field(description="YYYY-MM-DD. An undated source counts as of its upload.")
+    ] = "",
     until: Day = "",
     journal: Annotated[bool, Field(description="Also past conversations and thoughts.")] = False,
 ) -> str:
@@ -202,7 +205,7 @@ def _ledger_parts(caller: Caller, note: Note, footnotes: Footnotes) -> dict[str,
 
     def dates() -> str:
         text = ledger_text.dates_text(book, note.name, mark)
-        return text and f"Dates:\n{text}"
+        return text and f"Dates:\n{text}\n{ledger_text.today_text()}"
 
     return {"amounts": amounts, "dates": dates}
 
@@ -248,4 +251,8 @@ def brain_read_source(
 ) -> str:
     """Read the full text of a source and its attachments, to check a citation or find a detail
     that no note holds. Long sources come in pages."""
-    return rendering.source_page(Bundle(source_get(caller, id)), page)
+    bundle = Bundle(source_get(caller, id))
+    text = rendering.source_page(bundle, page)
+    if notes := ", ".join(map(str, notes_using(caller, bundle.members)[:10])):
+        text += f"\n\nUsed in: {notes}. brain_read shows what later sources have changed."
+    return text

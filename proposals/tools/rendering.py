@@ -134,7 +134,7 @@ def approved_section(section: SectionText, footnotes: Footnotes, ledger: Callabl
 def _with_mark(line: CitedLine, footnotes: Footnotes) -> str:
     own = footnotes.numbers(line.citations)
     earlier = [number for number in footnotes.numbers(line.earlier) if number not in own]
-    more = [f"earlier wording {', '.join(earlier)}"] if earlier else []
+    more = [f"an earlier wording cited {', '.join(earlier)}"] if earlier else []
     mark = footnotes.mark(own, line.origin.revision, *more, reworded=line.origin.reworded)
     text = _line_text(line.line.text)
     return text + ("\n" if "\n" in text else " ") + mark

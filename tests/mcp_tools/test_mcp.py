@@ -83,7 +83,9 @@ def test_an_agent_extracts_and_nothing_shows_until_it_is_accepted(agent, owner, 
     assert "pending, from a source of 2026-02-17] - Starts" in agent.call(
         "brain_read", area="house", name="bathroom", pending=True
     )
+    assert "Used in" not in agent.call("brain_read_source", id=str(source.id))
     operation_accept(owner, stored)
+    assert "Used in: house/bathroom." in agent.call("brain_read_source", id=str(source.id))
     after = agent.call(
         "brain_read", area="house", name="Bathroom", section="current state", passages=True
     )

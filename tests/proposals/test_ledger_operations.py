@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from django.utils import timezone
 
 from areas.errors import Conflict, Invalid
 from brain.notes.moving import note_move
@@ -78,6 +79,16 @@ def test_a_quote_revised_under_its_own_number_names_the_old_one_by_date(owner, b
     for each in (old, new):
         operation_accept(owner, each)
     assert "supersedes quote Q1 of 2026-02-03" in brain_costs(owner, "house", "bathroom")
+
+
+def test_a_reminder_reads_as_more_time_and_a_date_comes_with_today(owner, bathroom):
+    invoice = entry(owner, "invoice", 40, "F1", due="2026-03-01")
+    reminder = recorded(owner, "correct_entry", "Voor 2026-03-20.", target="F1", due="2026-03-20")
+    for each in (invoice, reminder, start(owner, 17, date(2026, 3, 10))):
+        operation_accept(owner, each)
+    note = brain_read(owner, "house", "bathroom")
+    assert ("given a new due date" in note, "corrected" in note) == (True, False)
+    assert f"Today is {timezone.localdate()}." in note
 
 
 def test_a_rejected_or_undone_target_is_warned_about(owner, bathroom):
