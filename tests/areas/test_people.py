@@ -16,6 +16,7 @@ def test_someone_is_invited_changed_and_removed(web, bathroom):
     password = dict.fromkeys(("new_password1", "new_password2"), "correct horse")
     sam.post(sam.get(link)["Location"], password)
     assert sam.get(bathroom.get_absolute_url()).status_code == 200
+    assert "/sources/new/" not in sam.get("/").text
     assert "has been used" in Client().get(link).text
     for faulty in (
         {"name": "SAM", "area-dev": "reader"},
@@ -27,6 +28,7 @@ def test_someone_is_invited_changed_and_removed(web, bathroom):
     secret = token_create(caller_for_user(user, "test"), "hers", "read")
     web.post("/people/", {"person": user.id, "area-dev": "editor"})
     assert sam.get(bathroom.get_absolute_url()).status_code == 404
+    assert "/sources/new/" in sam.get("/").text
     assert [area.name for area in token_authenticate(secret).areas] == ["dev"]
     web.post("/people/", {"person": user.id, "action": "remove"})
     web.post("/people/", {"name": "sam", "area-dev": "reader"})

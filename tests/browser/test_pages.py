@@ -211,3 +211,12 @@ def test_a_chain_of_thought_is_followed_distilled_and_deleted(visit, page, owner
     page.get_by_role("button", name="Delete 3 entries").click()
     expect(page.get_by_text("Nothing here yet")).to_be_visible()
     assert b"An aside." in bytes(Source.objects.get().original.data)
+
+
+def test_the_header_is_one_row_on_any_laptop(visit, page):
+    visit("/")
+    heights = set()
+    for width in (1024, 1100, 1180, 1360):
+        page.set_viewport_size({"width": width, "height": 700})
+        heights.add(page.locator("header.top").bounding_box()["height"])
+    assert len(heights) == 1
