@@ -41,8 +41,9 @@ def run(caller: Caller, path: Path, report: Report, area: str) -> None:
 
 def _described(file: Path, text: str) -> dict[str, Any]:
     """In a vault, a note's name is its title, and a daily note's name is its date."""
-    front = re.match(r"(?s)---\r?\n(.*?)\n---", text)
-    values = dict(re.findall(r"""(?m)^(\w+): *["']?(.*?)["']?\r?$""", front[1] if front else ""))
+    front = re.match(r"(?s)---\n(.*?)\n---", "\n".join(map(str.rstrip, text.splitlines())))
+    pairs = re.findall(r"""(?m)^(\w+):[ \t]*(["']?)(.*)\2$""", front[1] if front else "")
+    values = {key: value for key, _, value in pairs}
     about: dict[str, Any] = {"title": values.get("title") or file.stem}
     for written in (file.stem, values.get("created", ""), values.get("date", "")):
         with suppress(ValueError):

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from areas.findings import listed
 from sources.mailbox.connection import encrypted
 from sources.models import Mailbox
 from tests.support.claude import Failure
@@ -63,3 +64,8 @@ def test_a_refused_key(owner, claude, model):
     claude.script = [Failure(401, "authentication_error", "invalid x-api-key")]
     healthy, said = report()
     assert (healthy, "refused the key" in said, claude.key in said) == (False, True, False)
+
+
+def test_a_finding_names_a_repeated_cause_once():
+    [finding] = listed("Failed", ["no key"] * 30 + list("abcdef"), "Mend it.")
+    assert finding.msg == "Failed: no key (30 times); a; b; c; d, and 2 more."

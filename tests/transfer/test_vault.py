@@ -49,6 +49,7 @@ def test_a_vault_comes_in_as_sources_once(owner, tmp_path):
     for name, text in {
         "Ideas/Roof.md": '---\r\ntitle: "The roof"\r\ndate: 2025-03-04T10:00\r\n---\r\nIt leaks.',
         "Daily/2025-01-02.md": "Called [[Roof]].",
+        "Old.md": '--- \rtitle:\tA pipe of 2" \rdate: 2025-03-05 \r--- \rIt drips.',
         "Untitled.md": "\n",
         ".obsidian/app.json": "{}",
     }.items():
@@ -57,10 +58,11 @@ def test_a_vault_comes_in_as_sources_once(owner, tmp_path):
     (tmp_path / "paper.pdf").write_bytes(PAPER)
     with pytest.raises(CommandError, match="--area"):
         run("import", "markdown", tmp_path)
-    assert "3 added" in run("import", "markdown", tmp_path, "--area", "house")
-    assert "0 added as sources, 3 already" in run("import", "markdown", tmp_path, "--area", "house")
+    assert "4 added" in run("import", "markdown", tmp_path, "--area", "house")
+    assert "0 added as sources, 4 already" in run("import", "markdown", tmp_path, "--area", "house")
     assert {(each.filename, each.title, str(each.date)) for each in Source.objects.all()} == {
         ("Ideas/Roof.md", "The roof", "2025-03-04"),
         ("Daily/2025-01-02.md", "2025-01-02", "2025-01-02"),
+        ("Old.md", 'A pipe of 2"', "2025-03-05"),
         ("paper.pdf", "", "None"),
     }

@@ -20,7 +20,10 @@ class Command(OwnerCommand):
         if choice and not id:
             raise CommandError("Give the batch's id too. `brain batch` lists them.")
         if choice:
-            batch_decide(self.caller, batch_get(self.caller, id), choice)
+            batch_decide(self.caller, batch := batch_get(self.caller, id), choice)
+            fate = "kept for search only" if choice == Batch.Choice.KEEP else "to be extracted"
+            self.stdout.write(f"{batch} is {fate}.")
+            return
         found = estimates(self.caller, kept=True)
         for each in found:
             fate = "kept for search" if each.batch.choice else "undecided"
