@@ -1,12 +1,14 @@
 """Twenty agents at once, on two web processes and four workers that share no folder.
 
-Usage: scale.py [SOURCES [SECONDS]]. PostgreSQL and Valkey are started apart. All sources but the
-first 200 are filler, with three chunks and synthetic vectors each. Each agent searches, reads, adds
-a source, proposes from the inbox or thinks, then pauses for up to a second.
+Usage: scale.py [SOURCES [SECONDS]]. PostgreSQL and Redis are started apart, or Valkey if there is
+no redis-server on PATH. All sources but the first 200 are filler, with three chunks and synthetic
+vectors each. Each agent searches, reads, adds a source, proposes from the inbox or thinks, then
+pauses for up to a second.
 """
 
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -83,9 +85,10 @@ def main(top: Path, sources: int = 10_000, seconds: int = 300) -> bool:
         from sources.models import Source
 
         options = ["--bind", "127.0.0.1", "--port", str(broker), "--save", ""]
-        valkey = subprocess.Popen([valkey_server(), *options], stdout=subprocess.DEVNULL)
-        stack.enter_context(valkey)
-        stack.callback(valkey.terminate)
+        program = shutil.which("redis-server") or valkey_server()
+        redis = subprocess.Popen([program, *options], stdout=subprocess.DEVNULL)
+        stack.enter_context(redis)
+        stack.callback(redis.terminate)
         shared = {
             "DATABASE_URL": f"postgresql://brain@/brain?host={settings.HOME.postgres_sockets}",
             "REDIS_URL": f"redis://127.0.0.1:{broker}/0",
