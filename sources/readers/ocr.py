@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -24,19 +25,33 @@ PICTURE_SIDE = 1568  # Claude scales larger pictures down
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    return RapidOCR(
+    engine = RapidOCR(
         params={
             "Global.log_level": "critical",
             "Det.limit_type": "max",
             "Det.limit_side_len": DETECTION_SIDE,
             "Rec.rec_batch_num": 1,  # a batch is padded to its longest line
-            "EngineConfig.onnxruntime.intra_op_num_threads": min(cores, 4),
-            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
         }
     )
+    # RapidOCR takes ready-made sessions, but its configuration holds objects only on request.
+    for step, model in ((engine.cfg.Det, "det"), (engine.cfg.Rec, "rec")):
+        step._set_flag("allow_objects", True)
+        step.session = _session(f"PP-OCRv6_{model}_small.onnx")
+    return engine
+
+
+def _session(model: str) -> Any:
+    import onnxruntime
+
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level, options.intra_op_num_threads = 4, min(cores, 4)
+    # Threads that spin while they wait slow down a busy machine, and gain nothing on an idle one.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    path = resources.files("rapidocr") / "models" / model
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
 def recognise(picture: Image.Image) -> tuple[list[list[Word]], Image.Image]:
