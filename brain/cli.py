@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import os
 import signal
@@ -101,6 +102,7 @@ def _port(text: str) -> int:
 
 
 def _command(name: str, arguments: list[str]) -> None:
+    gc.disable()  # imports leave no garbage, and looking for it takes a fifth of a short command
     import django
     from django.core.management import get_commands, load_command_class
 
@@ -108,6 +110,8 @@ def _command(name: str, arguments: list[str]) -> None:
 
     django.setup()
     command = load_command_class(get_commands()[name], name)
+    gc.freeze()
+    gc.enable()
     # Parsed first, so that --help and a typo start no database.
     command._called_from_command_line = True  # type: ignore[attr-defined]
     options = vars(command.create_parser("brain", name).parse_args(arguments))
