@@ -21,8 +21,8 @@ def free_port():
 
 
 def eventually(condition, seconds=90):
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.05
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still not so after {seconds} s"
-        time.sleep(0.1)
+        time.sleep(pause := min(1.3 * pause, 0.7))  # asking often slows what is waited for
     return result
