@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from django.core import signals
 from django.core.wsgi import get_wsgi_application
@@ -17,6 +18,7 @@ from tests.support.furnished import furnish
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_500(owner, settings, api, request):
     settings.EMBEDDING_MODEL = "none"
     schema = schemathesis.openapi.from_dict(api.get("/api/schema/?format=json").json())

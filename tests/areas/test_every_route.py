@@ -297,6 +297,7 @@ def test_nothing_but_the_open_routes_answers_a_stranger(furnished):
             )
 
 
+@pytest.mark.slow
 def test_another_area_looks_the_same_whether_it_is_empty_or_full(owner, furnished):
     """So nothing leaks by search, links, counts, duplicates or errors."""
     user = member(owner, "sam", dev="editor")
@@ -330,6 +331,7 @@ def test_another_area_looks_the_same_whether_it_is_empty_or_full(owner, furnishe
     assert different == {}
 
 
+@pytest.mark.slow
 def test_who_can_change_what(owner, furnished):
     things = furnished()
     reader = member(owner, "reader", house="reader", dev="editor")

@@ -78,7 +78,7 @@ def expected_lines(stored, verdicts):
     return sorted(filter(None, showing.values()))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_any_order_gives_the_same_notes_and_rejected_text_never_lands(owner, bathroom, seed):
     rng = random.Random(seed)
     stored = backlog(owner, rng)
