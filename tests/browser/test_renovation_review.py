@@ -46,6 +46,15 @@ def key(page, name):
     settled(page, lambda: page.keyboard.press(name))
 
 
+def until_caught(page, held):
+    """Set the route before the page loads, or a request can slip past it."""
+    for _ in range(750):
+        if held:
+            return
+        page.wait_for_timeout(20)  # Playwright calls routes only while it waits
+    raise AssertionError("No verdict was sent")
+
+
 def tab_to(page, text):
     for _ in range(60):
         page.keyboard.press("Tab")
@@ -162,17 +171,16 @@ def test_two_tabs_lose_nothing(visit, page, owner, bathroom):
 def test_the_next_change_shows_before_the_server_answers(visit, page, owner, bathroom):
     first = propose(owner, section("- Albora tiles, matt."), section("- Two."))[0]
     propose(owner, section(edit("- Chose Albora; grey grout.", line_id(owner, "Albora"))))
-    visit(first.get_absolute_url())
     held = []
     page.route("**/review/operations/**", lambda route: held.append(route))
+    visit(first.get_absolute_url())
 
     def press(name, shows, then=None):
         page.keyboard.press(name)
         expect(page.locator(".change.active")).to_contain_text(shows)
         if then:
             page.keyboard.press(then)
-        while not held:
-            page.wait_for_timeout(20)
+        until_caught(page, held)
         return held.pop()
 
     press("r", "- Two.").abort()
@@ -186,14 +194,13 @@ def test_the_next_change_shows_before_the_server_answers(visit, page, owner, bat
 
 
 def test_a_waiting_verdict_is_sent_once_the_first_is_stored(visit, page, owner, bathroom):
-    visit(propose(owner, section("- One."), section("- Two."))[0].get_absolute_url())
     held = []
     page.route("**/review/operations/**", lambda r: r.continue_() if held else held.append(r))
+    visit(propose(owner, section("- One."), section("- Two."))[0].get_absolute_url())
     page.keyboard.press("a")
     expect(page.locator(".change.active")).to_contain_text("- Two.")
     page.keyboard.press("a")
-    while not held:
-        page.wait_for_timeout(20)
+    until_caught(page, held)
     held[0].continue_()
     expect(page.get_by_text("All changes from this source are decided.")).to_be_visible()
     assert lines_of()[2:] == ["- One.", "- Two."]
@@ -202,15 +209,14 @@ def test_a_waiting_verdict_is_sent_once_the_first_is_stored(visit, page, owner, 
 def test_a_waiting_key_is_dropped_if_a_flag_appears(visit, page, owner, bathroom):
     first = propose(owner, section("- Walls get Albora tiles."))[0]
     propose(owner, section(edit("- We chose Albora; grey grout.", line_id(owner, "Albora"))))
-    visit(first.get_absolute_url())
-    page.wait_for_load_state("networkidle")
     held = []
     page.route("**/review/operations/**", lambda route: held.append(route))
+    visit(first.get_absolute_url())
+    page.wait_for_load_state("networkidle")
     page.keyboard.press("r")
     expect(page.locator(".change.active")).to_contain_text("grey grout")
     page.keyboard.press("a")
-    while not held:
-        page.wait_for_timeout(20)
+    until_caught(page, held)
     settled(page, lambda: held.pop().continue_())
     expect(page.get_by_text("Repeats what you turned down")).to_be_visible()
     assert (held, pending()) == ([], 1)
