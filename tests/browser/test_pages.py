@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -140,6 +141,7 @@ def test_the_openapi_page_loads(visit, page):
     expect(page.locator('[data-path="/api/search/"]')).to_be_visible()
 
 
+@pytest.mark.slow
 def test_every_page_keeps_text_as_text_and_is_accessible(visit, page, owner):
     note = note_create(
         owner, "house", type="room", name="bathroom", title=TRAP, sections={"Costs": TRAP}

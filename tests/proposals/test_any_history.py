@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
@@ -26,6 +27,7 @@ from proposals.review import Amendment, operation_accept, operation_reject, oper
 from tests.support.making import edit, lines_of, propose, read_source, section
 
 
+@pytest.mark.slow
 def test_history_and_citations_stay_consistent(owner, bathroom, settings):
     settings.EMBEDDING_MODEL = "none"
     facts = [f"Feit {letter} staat vast." for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
