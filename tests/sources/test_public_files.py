@@ -37,9 +37,7 @@ def test_and_so_does_an_upload(labels, public_files, api):
             [source["text"], *(all_text(each["id"]) for each in source["attachments"])]
         )
 
-    # Scans are slow, and the test above reads them all. One PDF and one photo show the way in.
-    scans = [label for label in labels if label.get("needs") == "ocr"]
-    for label in (label for label in labels if label not in scans[1:-1]):
+    for label in labels:
         data = (public_files / label["file"]).read_bytes()
         body = {"area": "house", "file": SimpleUploadedFile("upload", data)}
         body |= {"password": label["password"]} if "password" in label else {}
