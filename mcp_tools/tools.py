@@ -12,8 +12,8 @@ from areas.access import Caller
 from areas.errors import Invalid
 from proposals import inbox, prompt
 from proposals.bundle import Bundle
-from proposals.models import Operation, OperationStatus
 from proposals.schema import Day, day
+from proposals.selectors import pending_list
 from proposals.tools import rendering
 from proposals.tools.reading import AnyArea
 from sources import broker
@@ -99,9 +99,9 @@ def brain_inbox(
 
 def _what_awaits_review(caller: Caller, area: str) -> list[str]:
     """What an agent that has emptied the inbox needs for its report."""
-    waiting = Operation.objects.filter(
-        area__in=caller.areas_named(area), status=OperationStatus.PENDING
-    ).aggregate(changes=Count("id"), sources=Count("source", distinct=True))
+    waiting = pending_list(caller, area).aggregate(
+        changes=Count("id"), sources=Count("source", distinct=True)
+    )
     if not waiting["changes"]:
         return []
     where = f"at {settings.BRAIN_URL}/review/" if settings.BRAIN_URL else "on the Review page"
