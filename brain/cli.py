@@ -102,7 +102,7 @@ def _port(text: str) -> int:
 
 
 def _command(name: str, arguments: list[str]) -> None:
-    gc.disable()  # imports leave no garbage, and looking for it takes a fifth of a short command
+    gc.disable()  # imports leave little garbage, and seeking it takes a fifth of a short command
     import django
     from django.core.management import get_commands, load_command_class
 

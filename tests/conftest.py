@@ -33,7 +33,7 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or each collection walks all that was imported
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000)  # and the ORM makes many short-lived objects
 
 
 @pytest.fixture(scope="session")
