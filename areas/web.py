@@ -24,6 +24,7 @@ from django.views.defaults import page_not_found
 from areas.access import Caller, caller_for_user
 from areas.errors import BrainError, explained
 from areas.models import User
+from brain.runtime import deaths
 
 
 class PageRequest(HttpRequest):
@@ -69,7 +70,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if request.path.startswith("/api/"):
         said = str(refusal or "Something broke. The brain's log has the cause.")
         return JsonResponse({"detail": said}, status=status)
-    return HttpResponse(render_to_string("500.html", {"refusal": refusal}), status=status)
+    # Nobody can be signed in without the database. Why that dies says nothing about anyone's notes.
+    dying = {each.service: each for each in deaths.dying(settings.HOME)}
+    context = {"refusal": refusal, "database": dying.get(deaths.DATABASE)}
+    return HttpResponse(render_to_string("500.html", context), status=status)
 
 
 def own_url(request: HttpRequest) -> str:

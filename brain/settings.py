@@ -11,6 +11,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from brain.prices import prices_of
 from brain.runtime.environment import database_from, read_env_file, time_zone
 from brain.runtime.home import APP_NAME, home_open, secret_key
 
@@ -68,9 +69,8 @@ EXTRACTOR = _text("BRAIN_EXTRACTOR", "claude" if ANTHROPIC_API_KEY else "rules")
 if EXTRACTOR not in ("claude", "rules", "none"):
     raise ImproperlyConfigured(f"BRAIN_EXTRACTOR must be claude, rules or none, not {EXTRACTOR}.")
 CLAUDE_MODEL = _text("BRAIN_MODEL", "claude-opus-5-6")
-_SONNET = CLAUDE_MODEL.startswith("claude-sonnet-5-6")
-CLAUDE_INPUT_PRICE = _number("BRAIN_INPUT_PRICE", "2" if _SONNET else "4")
-CLAUDE_OUTPUT_PRICE = _number("BRAIN_OUTPUT_PRICE", "10" if _SONNET else "20")
+CLAUDE_INPUT_PRICE = _number("BRAIN_INPUT_PRICE", prices_of(CLAUDE_MODEL).input)
+CLAUDE_OUTPUT_PRICE = _number("BRAIN_OUTPUT_PRICE", prices_of(CLAUDE_MODEL).output)
 CLAUDE_MAX_TURNS = int(_number("BRAIN_MAX_TURNS", "20"))
 CLAUDE_SOURCE_BUDGET = _number("BRAIN_SOURCE_BUDGET", "1.50")
 CLAUDE_DAILY_BUDGET = _number("BRAIN_DAILY_BUDGET", "10")
@@ -125,7 +125,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_QUEUES: dict[str, Any] = {
     q: {} for q in ("celery", "read", "embed", "reindex", "journal", "extract", "check")
 }
-CELERY_TASK_ROUTES = {"brain.search.tasks.catch_up": {"queue": "embed"}}
+CELERY_TASK_ROUTES = {"brain.search.tasks.*": {"queue": "embed"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
@@ -135,12 +135,13 @@ CELERY_BEAT_SCHEDULE = {
     "journal": {"task": "brain.journal.tasks.index", "schedule": 5, "options": {"expires": 5}},
     "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
     "backup": {"task": "brain.runtime.tasks.back_up", "schedule": 60, "options": {"expires": 60}},
+    "graphs": {"task": "brain.search.tasks.mend", "schedule": 3600, "options": {"expires": 3600}},
     "tidy": {"task": "sources.tasks.tidy", "schedule": 600, "options": {"expires": 600}},
 }
 
 BACKUP_DIR = HOME.path / Path(_text("BRAIN_BACKUP_DIR", "backups")).expanduser()
 BACKUPS_KEPT = _count("BRAIN_BACKUPS_KEPT", "7", "how many daily backups to keep")
-# What `brain doctor` runs. Each yields what it finds wrong.
+# What `brain doctor` runs. Each yields what it finds wrong. The first needs no database.
 HEALTH_CHECKS = {
     "Services": "brain.runtime.health.services",
     "Backups": "brain.runtime.health.backups",
@@ -149,6 +150,7 @@ HEALTH_CHECKS = {
     "Mail and folders": "sources.health.imports",
     "Notes and citations": "brain.notes.health.notes",
     "Search models": "brain.search.health.models",
+    "Vector index": "brain.search.health.vector_index",
     "Search index": "brain.search.health.index",
     "Review": "proposals.health.review",
     "Claude": "proposals.health.claude",
@@ -229,6 +231,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "brain.runtime.context.services",
             ]
         },
     }

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from areas.findings import RESTORE, listed
 from areas.sql import rows
-from sources.jobs import READ, UNFINISHED
+from sources.jobs import MAX_CRASHES, READ, UNFINISHED
 from sources.mailbox.connection import password_is_usable
 from sources.models import Job, Mailbox, Source, State, WatchedFolder
 
@@ -40,6 +40,12 @@ def jobs() -> Iterator[checks.CheckMessage]:
         "Files that could not be read",
         (f"{job.source}: {job.error}" for job in failed.filter(kind=READ)),
         "Open each under Sources, Failed.",
+        checks.WARNING,
+    )
+    yield from listed(
+        "Jobs that were running in more than one crash",
+        (f"{job}: {job.error}" for job in all.filter(state__in=UNFINISHED, crashes__gt=1)),
+        f"Each runs by itself, and fails after {MAX_CRASHES} crashes.",
         checks.WARNING,
     )
     own = Job.objects.filter(source=OuterRef("id"), state__in=(*UNFINISHED, Job.State.FAILED))

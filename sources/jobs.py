@@ -18,12 +18,14 @@ from areas.models import Area
 from areas.text import one_line
 from sources import broker
 from sources.models import Job, Source
+from sources.readers.sandbox import Stopped
 
 logger = logging.getLogger(__name__)
 
 READ, EXTRACT = "read", "extract"
 CLAIM = timedelta(seconds=30)  # renewed while the worker lives
 MAX_CRASHES = 5
+MAX_RETRIES = 24  # about three hours of growing pauses
 MAX_PAUSE_SECONDS = 600
 UNFINISHED = (Job.State.PENDING, Job.State.RUNNING)
 
@@ -40,6 +42,10 @@ class Wait(Exception):
         self.seconds = seconds
 
 
+class Retry(Wait):
+    """An error that may pass. Unlike other waits it is counted, and in the end the job fails."""
+
+
 class ClaimLost(Exception):
     """The claim expired, so another worker may have the job. Nothing may be stored."""
 
@@ -51,6 +57,8 @@ class Stage:
 
 
 STAGES: dict[str, Stage] = {}
+_running_here: dict[uuid.UUID, Job] = {}
+_stopping = threading.Event()
 
 
 def job_new(kind: str, area: Area, source: Source | None, priority: int) -> Job:
@@ -88,7 +96,7 @@ def jobs_cancel(sources: Collection[uuid.UUID]) -> None:
 def background_retry(areas: Collection[Area]) -> None:
     """Failed work that belongs to no one source, such as embedding."""
     failed = Job.objects.filter(area__in=areas, source=None, state=Job.State.FAILED)
-    failed.update(state=Job.State.PENDING, crashes=0, error="", run_after=timezone.now())
+    failed.update(state=Job.State.PENDING, crashes=0, retries=0, error="", run_after=timezone.now())
 
 
 def importing() -> bool:
@@ -115,31 +123,45 @@ def require_claim(job: Job) -> None:
 
 def run_next(kind: str) -> bool:
     """Run one due job, if there is one."""
-    if not (job := job_claim(kind)):
+    if _stopping.is_set() or not (job := job_claim(kind)):
         return False
+    _running_here[job.id] = job
     try:
+        if _stopping.is_set():  # it began while the claim was being made
+            raise Stopped
         with _renewing(job):
             STAGES[kind].run(job)
         if job.state != Job.State.DONE:
             _held(job).update(state=Job.State.DONE, claim=None, error="")
     except ClaimLost:
-        logger.warning("Job %s was taken over by another worker", job.id)
+        if not _stopping.is_set():
+            logger.warning("Job %s was taken over by another worker", job.id)
+    except Stopped:
+        _hand_back(job)
+    except KeyboardInterrupt:  # a command was running it
+        _reconnect()
+        _hand_back(job)
+        raise
     except Wait as wait:
-        pause = wait.seconds or min(5 * 2 ** min(job.waits, 10), MAX_PAUSE_SECONDS)
-        job.waits, job.run_after = job.waits + 1, timezone.now() + timedelta(seconds=pause)
-        _release(job, Job.State.PENDING, str(wait))
+        _postpone(job, wait)
     except Fail as failure:
         _release(job, Job.State.FAILED, str(failure))
     except Exception as error:
         logger.exception("Job %s (%s) broke", job.id, kind)
-        if isinstance(explained(error), DiskFull):  # no fault of the job's, so it is not counted
-            job.run_after = timezone.now() + CLAIM
-            _release(job, Job.State.PENDING, "The disk is full. This goes on once there is room.")
-        elif isinstance(error, OperationalError | InterfaceError):
-            _interrupted(job, f"The database failed: {error}")
-        else:
-            _release(job, Job.State.FAILED, f"Unexpected {type(error).__name__}: {error}")
+        _broke(job, error)
+    finally:
+        _running_here.pop(job.id, None)
     return True
+
+
+def stop() -> None:
+    """This process is ending. Its jobs go back to the queue as if they had not begun.
+
+    That takes their claims, so nothing that the stop does to them is stored as their result.
+    """
+    _stopping.set()
+    for job in list(_running_here.values()):
+        _hand_back(job)
 
 
 @transaction.atomic
@@ -148,14 +170,19 @@ def job_claim(kind: str) -> Job | None:
         # One worker chooses at a time. Otherwise the second could overtake with the next in line.
         # Nor need the claim reach the disk: if a crash loses it, the job is simply due again.
         cursor.execute(
-            "SELECT pg_advisory_xact_lock(hashtext(%s)), "
-            "set_config('synchronous_commit', 'off', true)",
-            [f"claim {kind}"],
+            "SELECT pg_advisory_xact_lock(hashtext('claim')), "
+            "set_config('synchronous_commit', 'off', true)"
         )
     due = _due().filter(kind=kind)
-    running = Job.objects.filter(kind=kind, state=Job.State.RUNNING)
-    for area, lane in running.values_list("area", "lane"):
-        due = due.exclude(area=area, lane=lane)
+    for running in Job.objects.filter(state=Job.State.RUNNING):
+        if running.kind == kind:
+            due = due.exclude(area=running.area_id, lane=running.lane)
+        # A crash hits every running job, and any of them may be its cause. So those run apart
+        # from then on, and after a second crash nothing starts beside them.
+        if running.crashes == 1:
+            due = due.filter(crashes=0)
+        elif running.crashes > 1:
+            return None
     if kind != READ and importing():
         due = due.filter(priority=Job.Priority.UPLOAD)
     if job := due.select_for_update(skip_locked=True).order_by("priority", "created_at").first():
@@ -190,9 +217,52 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, claim=job.claim or uuid.uuid4())
 
 
+@transaction.atomic
+def _hand_back(job: Job) -> None:
+    # One that is locked is storing its result.
+    if _held(job).select_for_update(skip_locked=True).first():
+        _held(job).update(state=Job.State.PENDING, claim=None)
+
+
+def _postpone(job: Job, wait: Wait) -> None:
+    job.crashes = 0  # it has come through a run
+    message, earlier = str(wait), job.waits
+    if isinstance(wait, Retry):
+        earlier, job.retries = job.retries, job.retries + 1
+        if job.retries >= MAX_RETRIES:
+            _release(job, Job.State.FAILED, f"{message} It was tried {job.retries} times.")
+            return
+        message += " It will be tried again."
+    pause = wait.seconds or min(5 * 2 ** min(earlier, 10), MAX_PAUSE_SECONDS)
+    job.waits, job.run_after = job.waits + 1, timezone.now() + timedelta(seconds=pause)
+    _release(job, Job.State.PENDING, message)
+
+
+def _broke(job: Job, error: Exception) -> None:
+    disconnected = _reconnect()
+    if isinstance(explained(error), DiskFull):  # no fault of the job's, so it is not counted
+        job.run_after = timezone.now() + CLAIM
+        _release(job, Job.State.PENDING, "The disk is full. This goes on once there is room.")
+    elif disconnected or isinstance(error, OperationalError | InterfaceError):
+        cause = str(error).partition("\n")[0].rstrip(".")
+        _interrupted(job, f"The database failed: {cause}.")
+    else:
+        _release(job, Job.State.FAILED, f"Unexpected {type(error).__name__}: {error}")
+
+
+def _reconnect() -> bool:
+    """Drop a connection that has broken, and return whether it had."""
+    broken = connection.connection is not None and not connection.is_usable()
+    if broken and not connection.in_atomic_block:
+        connection.close()
+    return broken
+
+
 def _interrupted(job: Job, cause: str) -> None:
     job.crashes += 1
     if job.crashes < MAX_CRASHES:
+        # The first time it was most likely a bystander. After that, let the others go first.
+        job.run_after = timezone.now() + timedelta(seconds=10 * (job.crashes - 1))
         _release(job, Job.State.PENDING, f"{cause} It will run again.")
     else:
         _release(job, Job.State.FAILED, f"{cause} That happened {job.crashes} times.")
@@ -201,7 +271,8 @@ def _interrupted(job: Job, cause: str) -> None:
 @transaction.atomic
 def _release(job: Job, state: Job.State, error: str) -> None:
     job.state, job.error = state, one_line(error, 1000)
-    fields = {name: getattr(job, name) for name in ("error", "run_after", "waits", "crashes")}
+    changed = ("error", "run_after", "waits", "retries", "crashes")
+    fields = {name: getattr(job, name) for name in changed}
     if _held(job).update(state=state, claim=None, **fields) and (report := STAGES[job.kind].report):
         report(job)
 

@@ -238,6 +238,9 @@ class Job(PublicModel):
     claim = models.UUIDField(null=True, blank=True)
     claim_expires_at = models.DateTimeField(null=True, blank=True)
     waits = models.PositiveIntegerField(default=0)
+    retries = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="The waits that were caused by an error."
+    )
     crashes = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.urls import reverse
 
-from areas.errors import NotFound
+from areas.errors import NotFound, Unavailable
 from sources.models import Page, Reading, Source
 from sources.readers import sandbox
 from sources.readers.contract import File, Unreadable
@@ -74,6 +74,8 @@ def page_picture(source: Source, reading_id: UUID, number: int) -> bytes:
         if page and source.kind == "pdf":
             file = File(source.filename, bytes(source.original.data), show_page=number)
             return sandbox.read(file).pages[0].picture or b""
+    except sandbox.Stopped as error:
+        raise Unavailable(str(error)) from error
     except Unreadable as error:
         raise NotFound(f"This page cannot be shown. {error}") from error
     raise NotFound("There is no picture of this page.")

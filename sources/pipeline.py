@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from areas.access import Caller, area_lock
-from areas.errors import Invalid
+from areas.errors import Invalid, Unavailable
 from areas.models import Scope
 from sources import jobs
 from sources.jobs import EXTRACT, READ
 from sources.models import Attachment, Batch, Job, Page, Reading, Source, State
 from sources.readers.contract import LOCKED, Document, File
+from sources.readers.sandbox import Stopped
 from sources.readers.tree import Result, read_tree
 from sources.selectors import extractable
 from sources.services import BATCH_FROM, source_set_state, source_store, sources_add_many
@@ -43,7 +44,10 @@ def source_unlock(caller: Caller, source: Source, password: str) -> None:
     caller.require(Scope.PROPOSE, source.area)
     if source.read_at or _is_packed(source):
         return
-    result = _read(source, password)
+    try:
+        result = _read(source, password)
+    except Stopped as error:
+        raise Unavailable(str(error)) from error
     if result.error:
         raise Invalid(
             "That password does not open the PDF." if result.error == LOCKED else result.error

@@ -2,7 +2,7 @@ import os
 from typing import Any
 
 from celery import shared_task
-from celery.signals import worker_init, worker_ready
+from celery.signals import worker_init, worker_ready, worker_shutting_down
 from django.core.management import call_command
 from django.db import connection
 
@@ -52,3 +52,8 @@ def _give_way(**details: Any) -> None:
 def _sweep_at_start(**details: Any) -> None:
     sweep()
     connection.close()  # Celery does that after a task, but not after a signal
+
+
+@worker_shutting_down.connect
+def _hand_back_jobs(**details: Any) -> None:
+    jobs.stop()

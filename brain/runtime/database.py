@@ -60,6 +60,9 @@ def setup_lock() -> Iterator[None]:
     try:
         direct = connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
     except (OperationalError, connection.Database.Error) as error:  # type: ignore[attr-defined]
+        if settings.EMBEDDED_POSTGRES:
+            log = settings.HOME.postgres_log
+            raise StartError(f"The database does not answer: {error}\nSee {log}") from error
         raise StartError(f"Cannot connect to the database in DATABASE_URL: {error}") from error
     with direct:
         direct.autocommit = True

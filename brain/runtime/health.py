@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core import checks
 from django.utils.module_loading import import_string
 
+from brain.runtime import deaths
 from brain.runtime.backups import backup_state
 from brain.runtime.home import RESERVE
 from brain.runtime.supervisor import Supervisor
@@ -21,6 +22,8 @@ def services() -> Iterator[checks.CheckMessage]:
             f"The disk of {home.path} has {free // 10**6} MB left.",
             f"Free some space. Under {RESERVE // 10**6} MB, no source can be added.",
         )
+    for each in deaths.dying(home):
+        yield checks.Error(f"{each.summary} Cause: {each.cause}", f"See {each.log}.")
     if not _up_is_running() and settings.EMBEDDED_VALKEY:
         yield checks.Warning("The brain is not running.", "Start it with `brain up`.")
         return

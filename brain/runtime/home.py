@@ -34,6 +34,10 @@ class Home:
         return self.path / "logs"
 
     @property
+    def postgres_log(self) -> Path:
+        return self.logs / "postgres.log"
+
+    @property
     def run(self) -> Path:
         return self.path / "run"
 

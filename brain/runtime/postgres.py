@@ -23,6 +23,8 @@ NAME = "brain"  # of the database and of its user
 # Statistics have to keep up with an import, or its queries are planned for empty tables.
 _OPTIONS = (
     *("jit=off", "autovacuum_naptime=5s", "shared_buffers=256MB"),
+    # initdb writes the machine's zone into the home, and another build may not know its name.
+    *("timezone=UTC", "log_timezone=UTC"),
     # A failed statement would put its values in the log.
     *("log_min_error_statement=panic", "log_error_verbosity=terse"),
 )
@@ -62,7 +64,7 @@ def server_process(home: Home) -> psutil.Process | None:
 
 def ensure_running(home: Home) -> None:
     with locked(home.run / "postgres.lock"):
-        log = home.logs / "postgres.log"
+        log = home.postgres_log
         starts, launched = 0, None
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
@@ -75,6 +77,7 @@ def ensure_running(home: Home) -> None:
                     break
                 time.sleep(starts * 0.5)
                 starts, launched = starts + 1, _launch(home, log)
+                deadline = time.monotonic() + START_SECONDS  # a download does not count
             time.sleep(0.03)
         raise StartError(f"PostgreSQL did not start. The end of {log}:\n{log_tail(log)}")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from brain.runtime.causes import LogReader, process_end
 from brain.runtime.home import Home, log_rotate
 
 GRACE_SECONDS = 5
@@ -21,6 +22,7 @@ class Child:
     name: str
     command: list[str]
     process: subprocess.Popen[bytes] | None = None
+    output: LogReader | None = None  # of this process, and not of those before it
     started_at: float = 0
     pause: float = 0  # before the next start; grows while the child keeps dying at once
     start_after: float = 0
@@ -44,9 +46,9 @@ class Supervisor:
         self._start(child)
         return child
 
-    def revive(self) -> list[str]:
-        """Restart what has died. Returns a message for each new death."""
-        messages, now = [], time.monotonic()
+    def revive(self) -> list[tuple[Child, str]]:
+        """Restart what has died. Returns each new death with its cause."""
+        deaths, now = [], time.monotonic()
         for child in self.children:
             if child.process and (code := child.process.poll()) is not None:
                 _signal_group(child.process.pid, signal.SIGKILL)
@@ -54,22 +56,19 @@ class Supervisor:
                 longest = 2 if code < 0 else 30  # one that was killed may be sound
                 child.pause = min(child.pause * 2 + 0.5, longest) if brief else 0
                 child.process, child.start_after = None, now + child.pause
-                messages.append(
-                    f"The {child.name} process ended (status {code}) and is restarted. "
-                    f"See {self.log(child)}"
-                )
+                assert child.output
+                deaths.append((child, process_end(code, child.output.news())))
             if child.process is None and now >= child.start_after:
                 self._start(child)
-        return messages
+        return deaths
 
     def stop(self) -> None:
         """Newest first, so that the broker outlasts its clients."""
         for child in reversed(self.children):
             if child.process:
-                _signal_group(child.process.pid, signal.SIGTERM)
+                child.process.terminate()  # a worker first hands back its jobs
                 with suppress(subprocess.TimeoutExpired):
                     child.process.wait(GRACE_SECONDS)
-                # An interrupted job loses nothing: its claim expires and it runs again.
                 _signal_group(child.process.pid, signal.SIGKILL)
                 child.process.wait()
         self._record.unlink(missing_ok=True)
@@ -99,11 +98,13 @@ class Supervisor:
 
     def _start(self, child: Child) -> None:
         log_rotate(self.log(child))
+        child.output = LogReader(self.log(child))
         with self.log(child).open("ab") as output:
             child.process = subprocess.Popen(
                 child.command,
                 cwd=self.home.run,
-                env={**os.environ, "BRAIN_HOME": str(self.home.path)},
+                # With the fault handler, a crash in native code leaves its cause in the log.
+                env={**os.environ, "BRAIN_HOME": str(self.home.path), "PYTHONFAULTHANDLER": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -20,7 +20,7 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.utils.module_loading import import_string
 
-from brain.runtime import binaries, database, postgres
+from brain.runtime import binaries, causes, database, deaths, postgres
 from brain.runtime.home import Home, StartError, log_tail, socket_folder_make
 from brain.runtime.supervisor import Child, Supervisor
 
@@ -33,6 +33,7 @@ PARTS = {
     "embed": ["embed", "reindex", "journal"],
     "extract": ["extract", "check"],
 }
+SERVICES = {"web": "web server", "worker": "worker", "valkey": "broker"}  # as people are told
 
 
 def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
@@ -46,9 +47,11 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
     with ExitStack() as stack:
         stack.enter_context(_only_one(home, url))
         supervisor.end_leftovers()
+        recorder = deaths.Recorder(home)
         if "web" in parts:
             _check_port(host, port)
         stack.enter_context(database.running())
+        database_log = causes.LogReader(home.postgres_log)
         stack.callback(shutil.rmtree, home.valkey_socket.parent, ignore_errors=True)
         stack.callback(supervisor.stop)
         stack.callback(_ignore_signals)
@@ -74,7 +77,7 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
             call_command("password", url=url, if_unset=True)
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
         stack.enter_context(_fetching_model(model_lock))
-        _watch(supervisor)
+        _watch(supervisor, recorder, database_log)
 
 
 @contextmanager
@@ -165,23 +168,39 @@ def _fetching_model(lock: IO[str]) -> Iterator[None]:
         process.wait()
 
 
-def _watch(supervisor: Supervisor) -> None:
-    home = supervisor.home
+def _watch(
+    supervisor: Supervisor, recorder: deaths.Recorder, database_log: causes.LogReader
+) -> None:
     seen = _modified(settings.AREAS_FILE)
     while True:
         connection.close()
         time.sleep(0.5)
-        for message in supervisor.revive():
-            print(message, file=sys.stderr)
+        for child, cause in supervisor.revive():
+            recorder.died(SERVICES[child.name], cause, supervisor.log(child))
+        if settings.EMBEDDED_POSTGRES:
+            _revive_database(supervisor.home, recorder, database_log)
         try:
-            if settings.EMBEDDED_POSTGRES and not postgres.server_process(home):
-                print("PostgreSQL ended and is restarted.", file=sys.stderr)
-                postgres.ensure_running(home)
             if (modified := _modified(settings.AREAS_FILE)) != seen and modified:
                 seen = modified
                 call_command("prepare", strict=False)
         except (StartError, CommandError, DatabaseError, OSError) as error:
             print(error, file=sys.stderr)
+
+
+def _revive_database(home: Home, recorder: deaths.Recorder, log: causes.LogReader) -> None:
+    gone = postgres.server_process(home) is None
+    news = log.news()
+    if not gone:
+        for cause in causes.postgres_crashes(news):
+            recorder.died(deaths.DATABASE, cause, log.path)
+        return
+    cause = causes.postgres_end(news)
+    try:
+        postgres.ensure_running(home)
+    except (StartError, OSError) as error:
+        attempts = log.news()
+        cause = causes.postgres_end(attempts) if attempts else str(error).partition("\n")[0]
+    recorder.died(deaths.DATABASE, cause, log.path)
 
 
 def _modified(path: Path) -> int:

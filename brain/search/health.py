@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef
 
 from areas.findings import listed
 from brain.notes.models import Note
+from brain.search import graphs
 from brain.search.embedding import embed
 from brain.search.models import Chunk
 from brain.search.profiles import ModelUnavailable, embedding_is_off, profile_asked
@@ -31,6 +32,17 @@ def models() -> Iterator[checks.CheckMessage]:
             f"Search is limited: {error}.",
             "Check the model's settings. `brain up` downloads a model that is missing.",
         )
+
+
+def vector_index() -> Iterator[checks.CheckMessage]:
+    if embedding_is_off():
+        return
+    if not graphs.work():
+        yield checks.Error(
+            "A new vector index gave a wrong answer.", "Install another build of pgvector."
+        )
+    elif any(graphs.is_damaged(space) for space in spaces_live()):
+        yield checks.Error("The vector index has lost passages.", REINDEX)
 
 
 def index() -> Iterator[checks.CheckMessage]:

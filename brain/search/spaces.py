@@ -5,8 +5,9 @@ from contextlib import suppress
 from django.db import OperationalError, connection, transaction
 
 from areas.sql import rows
+from brain.search import graphs
 from brain.search.embedding import backend_of, profile_completed
-from brain.search.models import Embedding, Kind, Space
+from brain.search.models import Embedding, Space
 from brain.search.profiles import CHUNK_TOKENS, profile_asked
 
 
@@ -42,7 +43,7 @@ def space_asked() -> Space:
             space.state = Space.State.NEXT if spaces_live() else Space.State.CURRENT
         space.asked, space.values = asked.model_dump(), profile.model_dump()
         space.save()
-        indexes_create(space)
+        graphs.create(space)
         space_fill(space)
         if size != profile.chunk_tokens:
             reindex_all()
@@ -86,7 +87,7 @@ def retired_drop() -> None:
             _lock()
             if Space.objects.filter(id=space.id, state=Space.State.RETIRED).delete()[0]:
                 cursor.execute("SET LOCAL lock_timeout = '1s'")
-                indexes_drop(space)
+                graphs.drop(space)
     with transaction.atomic():
         _lock()
         Embedding.objects.exclude(space__in=list(Space.objects.all())).delete()
@@ -95,29 +96,7 @@ def retired_drop() -> None:
 def graphs_make() -> None:
     """After a restore: these are made for each space, and not by a migration."""
     for space in spaces_live():
-        indexes_create(space)
-
-
-def indexes_create(space: Space) -> None:
-    """A graph for each kind, so that a few notes are not lost among many sources."""
-    connection.check_constraints()  # PostgreSQL alters no table that has checks waiting
-    with connection.cursor() as cursor:
-        for kind in Kind.values:
-            cursor.execute(
-                f"CREATE INDEX IF NOT EXISTS {_index(space, kind)} ON search_embedding "
-                f"USING hnsw (({space.vector_sql}) halfvec_ip_ops) "
-                f"WHERE space_id = {space.id} AND kind = '{kind}'"
-            )
-
-
-def indexes_drop(space: Space) -> None:
-    connection.check_constraints()
-    with connection.cursor() as cursor:
-        cursor.execute(f"DROP INDEX IF EXISTS {', '.join(_index(space, k) for k in Kind.values)}")
-
-
-def _index(space: Space, kind: str) -> str:
-    return f"search_nearest_{space.id}_{kind}"
+        graphs.create(space)
 
 
 def _lock() -> None:

@@ -13,7 +13,13 @@ def catch_up() -> None:
     vectors.catch_up()
 
 
+@shared_task
+def mend() -> None:
+    vectors.graphs_mend()
+
+
 @worker_ready.connect
 def _catch_up_at_start(**details: Any) -> None:
     with suppress(OperationalError):  # without a broker, beat asks again within a minute
         catch_up.apply_async(retry=False)
+        mend.apply_async(retry=False)

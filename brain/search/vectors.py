@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from uuid import UUID
 
-from django.db import transaction
+from django.db import InternalError, transaction
 from django.db.models import Min, QuerySet
 
 from areas.models import Area
-from brain.search import spaces
+from brain.search import graphs, spaces
 from brain.search.embedding import backend_of, embed
 from brain.search.indexing import EMBED
 from brain.search.models import Chunk, Embedding, Space
@@ -44,7 +44,7 @@ def embed_job(job: Job) -> None:
         if not batch:
             break
         try:
-            _store(space, batch)
+            _store_or_mend(space, batch)
         except ModelUnavailable as error:
             logger.warning("Not embedded: %s. %s", error, error.__cause__ or "")
             Space.objects.filter(id=space.id).update(problem=str(error))
@@ -63,6 +63,8 @@ def embed_now(chunks: QuerySet[Chunk], seconds: float) -> None:
     """For a search that should not wait for a worker. The newest go first."""
     with suppress(ModelUnavailable, jobs.Wait):  # the search says what is lacking
         require_embedding()
+        if _embedding_crashes():
+            return
         if not (live := spaces.spaces_live()):  # no worker has run yet
             backend_of(profile_asked()).check(profile_asked())
             live = [spaces.space_asked()]
@@ -71,6 +73,12 @@ def embed_now(chunks: QuerySet[Chunk], seconds: float) -> None:
         until = time.monotonic() + seconds
         while time.monotonic() < until and (batch := list(waiting[: BATCH // 2])):
             _store(live[0], batch)
+
+
+def _embedding_crashes() -> bool:
+    """Then only its job goes on trying, since a job runs apart from others and gives up."""
+    suspects = Job.objects.filter(kind=EMBED, state__in=(*jobs.UNFINISHED, Job.State.FAILED))
+    return suspects.filter(crashes__gt=1).exists()
 
 
 def _next_batch(live: list[Space], area: Area) -> tuple[Space, list[Embedding]]:
@@ -82,6 +90,15 @@ def _next_batch(live: list[Space], area: Area) -> tuple[Space, list[Embedding]]:
         if batch := list(rows.order_by("-id")[:BATCH]):
             return space, batch
     return space, []
+
+
+def _store_or_mend(space: Space, batch: list[Embedding]) -> None:
+    try:
+        _store(space, batch)
+    except InternalError as error:  # how pgvector refuses to add to a damaged graph
+        logger.warning("Rebuilding the vector index after: %s", error)
+        graphs.rebuild(space)
+        _store(space, batch)
 
 
 def _store(space: Space, batch: list[Embedding]) -> None:
@@ -109,6 +126,8 @@ def _store(space: Space, batch: list[Embedding]) -> None:
 
 def catch_up() -> None:
     """Begin a change of model, and embed what was indexed while the model was missing."""
+    if _embedding_crashes():
+        return
     spaces.retired_drop()
     with suppress(ModelUnavailable):  # search says so
         asked = spaces.space_asked()
@@ -122,3 +141,13 @@ def catch_up() -> None:
             spaces.space_promote(asked)
         if reranker_wanted():
             reranker_fetch()
+
+
+def graphs_mend() -> None:
+    """Rebuild the vector index if it has lost vectors."""
+    if _embedding_crashes():
+        return
+    for space in spaces.spaces_live():
+        if graphs.is_damaged(space):
+            logger.warning("Rebuilding the vector index, which has lost vectors.")
+            graphs.rebuild(space)

@@ -18,7 +18,8 @@ from sources.readers.layout import Word, rows_of
 MAX_SIDE = 2400  # pixels; A4 at about 200 dpi
 DETECTION_SIDE = 1280  # finding lines needs less than reading them
 MIN_CONFIDENCE = 0.6
-PICTURE_SIDE = 1568  # Claude scales larger pictures down
+# Claude scales down a picture that is longer than this, or has more of its square patches.
+PICTURE_SIDE, PICTURE_PATCHES, PATCH_SIDE = 2576, 4784, 28
 
 
 @cache
@@ -77,10 +78,18 @@ def recognise(picture: Image.Image) -> tuple[list[list[Word]], Image.Image]:
 
 
 def as_jpeg(picture: Image.Image) -> bytes:
-    small, output = picture.convert("RGB"), io.BytesIO()
-    small.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+    small, output = picture.convert("RGB").resize(_as_claude_takes(picture.size)), io.BytesIO()
     small.save(output, "JPEG", quality=80)
     return output.getvalue()
+
+
+def _as_claude_takes(size: tuple[int, int]) -> tuple[int, int]:
+    longest = min(max(size), PICTURE_SIDE)
+    while True:
+        width, height = (max(1, round(side * longest / max(size))) for side in size)
+        if math.ceil(width / PATCH_SIDE) * math.ceil(height / PATCH_SIDE) <= PICTURE_PATCHES:
+            return width, height
+        longest -= 1
 
 
 def _fitting(size: tuple[int, int], side: int = MAX_SIDE) -> tuple[int, int]:

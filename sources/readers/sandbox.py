@@ -5,6 +5,7 @@ A child serves one file after another, and ends when it has been idle for a whil
 
 import os
 import queue
+import signal
 import socket
 import subprocess
 import sys
@@ -22,6 +23,11 @@ from sources.readers.contract import Document, File, Unreadable
 MAX_SECONDS = 120  # for a file, or for each page of one that has pages
 MAX_MEMORY = 3_000_000_000
 IDLE_SECONDS = 30
+_ASKED_TO_STOP = (-signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP)
+
+
+class Stopped(Exception):
+    """The reader was told to stop, which says nothing about the file."""
 
 
 class _Child:
@@ -59,7 +65,15 @@ class _Child:
                 if self.watched.memory_info().rss > MAX_MEMORY:
                     raise Unreadable(_too_big())
         except (OSError, EOFError, psutil.Error) as error:
+            if self.was_stopped():
+                raise Stopped("Reading was stopped. Try again.") from error
             raise Unreadable("The reader crashed on this file.") from error
+
+    def was_stopped(self) -> bool:
+        """A service manager or Ctrl-C signals all our processes, and this one may be first."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
+        return self.process.returncode in _ASKED_TO_STOP
 
     def end(self) -> None:
         self.process.kill()
@@ -88,7 +102,10 @@ def _child_with(file: File) -> _Child:
             child.end()
         return child
     if not (child := _Child()).accepts(file):
+        stopped = child.was_stopped()
         child.end()
+        if stopped:
+            raise Stopped("Reading was stopped. Try again.")
         raise Unreadable("The reader could not be started. The worker's log has the cause.")
     return child
 
@@ -118,5 +135,6 @@ def _end_with_parent(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that its exit status tells
+    with suppress(EOFError, ConnectionError):
         _serve(Connection(int(sys.argv[1])))

@@ -1,23 +1,55 @@
+import time
 from typing import Any
 
 from django.conf import settings
+from django.core import checks
 from django.core.management import CommandError
+from django.db import DatabaseError, InterfaceError, connection
 from django.utils.module_loading import import_string
 
+from brain.runtime import causes, database
 from brain.runtime.commands import PlainCommand
 
 
 class Command(PlainCommand):
     help = "Check the brain, and say how to mend what is wrong. Exits with 1 on a problem."
+    prepared = False  # the services are checked first, for when the database is what fails
 
     def handle(self, *args: Any, **options: Any) -> None:
-        problems = 0
-        for title, name in settings.HEALTH_CHECKS.items():
-            findings = list(import_string(name)())
-            serious = sum(each.is_serious() for each in findings)
-            self.stdout.write(f"{'PROBLEM' if serious else 'note' if findings else 'ok':9}{title}")
-            for each in findings:
-                self.stdout.write(f"{'':11}{each.msg}\n{'':11}→ {each.hint}")
-            problems += serious
+        services, *others = settings.HEALTH_CHECKS.items()
+        problems = self._report(*services)
+        database.prepare(strict=False)
+        for title, name in others:
+            problems += self._report(title, name)
         if problems:
             raise CommandError(f"Problems: {problems}.")
+
+    def _report(self, title: str, name: str) -> int:
+        """Run one check, and return how many problems it found."""
+        findings = _findings(name)
+        serious = sum(each.is_serious() for each in findings)
+        self.stdout.write(f"{'PROBLEM' if serious else 'note' if findings else 'ok':9}{title}")
+        for each in findings:
+            self.stdout.write(f"{'':11}{each.msg}\n{'':11}→ {each.hint}")
+        return serious
+
+
+def _findings(name: str) -> list[checks.CheckMessage]:
+    log = causes.LogReader(settings.HOME.postgres_log)
+    try:
+        return list(import_string(name)())
+    except (DatabaseError, InterfaceError) as error:
+        connection.close()
+        cause = str(error).partition("\n")[0]
+    if not settings.EMBEDDED_POSTGRES:
+        return [checks.Error(f"The database failed this check: {cause}", "See the server's log.")]
+    time.sleep(1)  # the server writes about a crash after the connection has broken
+    hint = f"See {log.path}."
+    if crashes := causes.postgres_crashes(log.news()):
+        cause = crashes[0]
+    if "Illegal instruction" in cause:
+        hint = (
+            "This PostgreSQL or its pgvector was built for another processor. "
+            "Unset BRAIN_POSTGRES_BIN, or point it to another build."
+        )
+    return [checks.Error(f"The database failed this check: {cause}", hint)]

@@ -19,6 +19,8 @@ class Command(OwnerCommand):
     help = "Rebuild the search index from the notes and sources. Search works meanwhile."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        jobs.background_retry(self.caller.areas)
+        vectors.graphs_mend()
         reindex_all()
         if not broker.worker_running():  # else the worker's settings say which model it is
             vectors.catch_up()
