@@ -8,8 +8,16 @@ from django.core import checks
 from django.db.models import Exists, OuterRef, Q
 
 from areas.findings import RESTORE, listed
+from areas.models import Area
 from brain.notes.models import Revision
+from proposals.extractors import claude as extractor
+from proposals.extractors import claude_account, claude_api
 from proposals.models import Kind, Operation, OperationStatus
+from sources.jobs import Fail
+
+TEST = "There is no source: this only tests the connection. Call no tool, and answer OK."
+PATIENCE_SECONDS = 120
+RESTART = "Check the settings for Claude. Then restart `brain up`."
 
 
 def review() -> Iterator[checks.CheckMessage]:
@@ -25,22 +33,54 @@ def review() -> Iterator[checks.CheckMessage]:
 
 
 def claude() -> Iterator[checks.CheckMessage]:
-    """Counting tokens needs the key and the model, and costs nothing."""
-    key, restart = settings.ANTHROPIC_API_KEY, "Then restart `brain up`."
+    """Sends what extraction sends, with a line of test in place of a source."""
     if settings.EXTRACTOR != "claude":
         return
-    if not (key and key.isascii() and key.isprintable()):
-        yield checks.Error("ANTHROPIC_API_KEY holds no key.", f"Set it. {restart}")
-        return
-    base_url = settings.ANTHROPIC_BASE_URL
     try:
-        with anthropic.Anthropic(api_key=key, base_url=base_url, max_retries=0, timeout=15) as api:
-            message: anthropic.types.MessageParam = {"role": "user", "content": "A test."}
-            api.messages.count_tokens(model=settings.CLAUDE_MODEL, messages=[message])
-    except (anthropic.AuthenticationError, anthropic.PermissionDeniedError):
-        yield checks.Error("Claude refused the key.", f"Correct ANTHROPIC_API_KEY. {restart}")
+        yield from _claude_tried()
+    except Fail as failure:
+        yield checks.Error(str(failure), RESTART)
+    except anthropic.APITimeoutError:
+        yield checks.Warning(f"No reply came in {PATIENCE_SECONDS} seconds.", "Try again later.")
     except anthropic.APIConnectionError:
         yield checks.Error("The Claude API cannot be reached.", "Check ANTHROPIC_BASE_URL.")
-    except anthropic.APIError as error:  # a server that stands in for Claude may not count
-        status = getattr(error, "status_code", "an odd reply")
-        yield checks.Warning(f"The key could not be checked ({status}).", "Check BRAIN_MODEL.")
+    except anthropic.APIStatusError as error:
+        yield _claude_refusal(error)
+
+
+def _claude_tried() -> Iterator[checks.CheckMessage]:
+    area = Area.objects.earliest("name")
+    request = extractor.request(extractor.system_prompt(area), [{"role": "user", "content": TEST}])
+    with (
+        claude_api.client_open() as client,
+        client.messages.stream(
+            model=settings.CLAUDE_MODEL, timeout=PATIENCE_SECONDS, **request
+        ) as stream,
+    ):
+        events = {event.type for event in stream}
+    if "message_stop" in events:
+        claude_account.resume()
+    else:
+        yield checks.Error(
+            "The server's reply broke off, or is not what the Claude API sends.",
+            "Check ANTHROPIC_BASE_URL.",
+        )
+
+
+def _claude_refusal(error: anthropic.APIStatusError) -> checks.CheckMessage:
+    if claude_account.is_blocked(error):
+        return checks.Error(
+            f"{claude_account.WAITING} The API said: {claude_api.said(error)}",
+            "Mend that in the Claude Console. Waiting sources then go on by themselves.",
+        )
+    if error.status_code in (401, 403):
+        return checks.Error(
+            f"Claude refused the key: {claude_api.said(error)}",
+            "Correct ANTHROPIC_API_KEY. Then restart `brain up`.",
+        )
+    trouble = claude_api.trouble(error)
+    if error.status_code == 429:  # the key works
+        return checks.Warning(str(trouble), "Try again later.")
+    if isinstance(trouble, Fail):
+        return checks.Error(str(trouble), RESTART)
+    return checks.Error(str(trouble), "Try again later. If it lasts, check ANTHROPIC_BASE_URL.")

@@ -54,7 +54,6 @@ class EditInput(BaseModel):
 
 
 class OperationInput(BaseModel):
-    # A strict tool may have 24 optional arguments, and brain_propose has that many.
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     kind: Literal[

@@ -14,7 +14,7 @@ from proposals.models import Turn
 from sources.models import Batch, Page, Reading, Source, State
 
 # Assumed for one source, in tokens at the full price, with the cache's discount counted in.
-OVERHEAD_IN, OVERHEAD_OUT, PER_PICTURE = 5000, 1500, 2500
+OVERHEAD_IN, OVERHEAD_OUT, PER_PICTURE = 5000, 1500, 4700
 PER_CHARACTER = Decimal("0.5")
 
 

@@ -1,20 +1,21 @@
 """Claude as extractor: a tool loop that ends in a call to brain_propose."""
 
 import base64
+import hashlib
 import json
 from typing import Any
 
-import anthropic
 from anthropic.types import Message, ToolUseBlock
 from django.conf import settings
 
 from areas.access import Caller
 from areas.errors import BrainError, Invalid
+from areas.models import Area
 from areas.text import as_uuid
 from proposals import prompt
 from proposals.building import operations_build, problems_text
 from proposals.bundle import Bundle
-from proposals.extractors.claude_api import ask
+from proposals.extractors.claude_api import ask, may_be_pictures
 from proposals.models import Extractor, Run
 from proposals.schema import day
 from proposals.services import Extracted
@@ -22,7 +23,7 @@ from proposals.tools import reading, rendering
 from proposals.tools.ledger import brain_costs
 from proposals.tools.propose import brain_propose
 from proposals.tools.toolkit import Tool
-from sources.jobs import Fail, require_claim
+from sources.jobs import Fail, Retry, require_claim
 from sources.models import Job, Page
 from sources.readers.contract import MAX_PICTURES
 
@@ -38,24 +39,41 @@ READ_TOOLS = {
         READ_SOURCE,
     )
 }
+# None is strict: the API finds a strict schema with this many optional fields too complex.
+# Pydantic checks each call here, and its faults go back to the model.
 DEFINITIONS = [
-    *(
-        {"name": t.name, "description": t.description, "input_schema": t.schema}
-        for t in READ_TOOLS.values()
-    ),
-    {
-        "name": PROPOSE.name,
-        "description": PROPOSE.description,
-        "input_schema": anthropic.transform_schema(PROPOSE.schema),
-        "strict": True,
-    },
+    {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
+    for tool in (*READ_TOOLS.values(), PROPOSE)
 ]
+TOOLS_DIGEST = hashlib.sha256(json.dumps(DEFINITIONS).encode()).hexdigest()
 MENDING_ROUNDS = 2
 MAX_TOKENS = (16_000, 32_000)  # the second after a reply was cut
+PICTURE_BYTES = 24_000_000  # as base64. A whole request may be 32 MB.
+WITHOUT_PICTURES = (
+    "The model's server refused the pictures of this source, so the model read the recognised "
+    "text alone. Check amounts against the original."
+)
 
 
 def extract(caller: Caller, bundle: Bundle, job: Job) -> Extracted:
     return _Conversation(caller, bundle, job).carry_on()
+
+
+def system_prompt(area: Area) -> str:
+    return f"{prompt.INSTRUCTIONS}\n\n{rendering.area_shapes(area)}"
+
+
+def request(system: str, messages: list[dict[str, Any]], *, longer: bool = False) -> dict[str, Any]:
+    """All that is sent, but for the model. `brain doctor` sends it too."""
+    cached = {"type": "ephemeral"}
+    return {
+        "max_tokens": MAX_TOKENS[longer],
+        # One cache mark for what an area's sources share, and one that follows the turns.
+        "system": [{"type": "text", "text": system, "cache_control": cached}],
+        "cache_control": cached,
+        "tools": DEFINITIONS,
+        "messages": messages,
+    }
 
 
 def _opening(caller: Caller, bundle: Bundle) -> str | list[dict[str, Any]]:
@@ -63,10 +81,14 @@ def _opening(caller: Caller, bundle: Bundle) -> str | list[dict[str, Any]]:
     scans = Page.objects.filter(reading__in=bundle.readings).exclude(picture=None)
     pages = list(scans.select_related("reading__source").order_by("id")[:MAX_PICTURES])
     blocks: list[dict[str, Any]] = []
+    room = PICTURE_BYTES
     for page in pages:
         name = rendering.quoted(str(page.reading.source))
         label = f"Page {page.number} of {name}, which is data too:"
         data = base64.b64encode(page.picture or b"").decode()
+        room -= len(data)
+        if room < 0:
+            break
         image = {"type": "base64", "media_type": "image/jpeg", "data": data}
         blocks += [{"type": "text", "text": label}, {"type": "image", "source": image}]
     assignment = prompt.assignment(caller, bundle)
@@ -78,26 +100,29 @@ class _Conversation:
 
     def __init__(self, caller: Caller, bundle: Bundle, job: Job) -> None:
         self.caller, self.bundle, self.job = caller, bundle, job
-        self.run = Run.objects.filter(job=job).first() or Run.objects.create(
-            job=job,
-            source=bundle.source,
-            model=settings.CLAUDE_MODEL,
-            system=f"{prompt.INSTRUCTIONS}\n\n{rendering.area_shapes(bundle.source.area)}",
-            messages=json.dumps([{"role": "user", "content": _opening(caller, bundle)}]),
-            notes={
-                "pages": [1],
-                "sent_back": 0,
-                "reminded": False,
-                "proposed": None,
-                "done": False,
-            },
+        self.run, _ = Run.objects.get_or_create(
+            job=job, defaults={"source": bundle.source, "messages": "[]"}
         )
-        self.messages: list[dict[str, Any]] = json.loads(
-            self.run.messages
-        ) or [  # a purge empties it
-            {"role": "user", "content": _opening(caller, bundle)}
-        ]
+        self.messages: list[dict[str, Any]] = json.loads(self.run.messages)
+        # A purge empties a conversation. And the API refuses one whose tools an upgrade changed.
+        if not self.messages or self.run.notes.get("tools") != TOOLS_DIGEST:
+            self._begin()
         self.notes = self.run.notes
+
+    def _begin(self) -> None:
+        self.messages = [{"role": "user", "content": _opening(self.caller, self.bundle)}]
+        self.run.model = settings.CLAUDE_MODEL
+        self.run.system = system_prompt(self.bundle.source.area)
+        self.run.messages = json.dumps(self.messages)
+        self.run.notes = {
+            "tools": TOOLS_DIGEST,
+            "pages": [1],
+            "sent_back": 0,
+            "reminded": False,
+            "proposed": None,
+            "done": False,
+        }
+        self.run.save()
 
     def carry_on(self) -> Extracted:
         try:
@@ -130,16 +155,25 @@ class _Conversation:
             )
 
     def _ask(self) -> Message:
-        cached = {"type": "ephemeral"}
-        return ask(
-            self.run,
-            max_tokens=MAX_TOKENS["max_tokens" in self._stop_reasons()],
-            # One cache mark for what an area's sources share, and one that follows the turns.
-            system=[{"type": "text", "text": self.run.system, "cache_control": cached}],
-            cache_control=cached,
-            tools=DEFINITIONS,
-            messages=self.messages,
-        )
+        opening = self.messages[0]["content"]
+        try:
+            return self._send(self.messages)
+        except (Fail, Retry) as failure:
+            with_pictures = len(self.messages) == 1 and isinstance(opening, list)
+            if not (with_pictures and may_be_pictures(failure, self.job.retries)):
+                raise
+        # If this fails too, the pictures were not the cause, and the next try has them again.
+        text_alone = [{"role": "user", "content": opening[-1]["text"]}]
+        reply = self._send(text_alone)
+        self.messages = text_alone
+        self.notes["without_pictures"] = True
+        return reply
+
+    def _send(self, messages: list[dict[str, Any]]) -> Message:
+        longer = "max_tokens" in self._stop_reasons()
+        reply = ask(self.run, **request(self.run.system, messages, longer=longer))
+        self.job.retries = 0  # only errors in a row count. The turns have a limit of their own.
+        return reply
 
     def _handle(self, message: Message) -> None:
         reason = message.stop_reason
@@ -229,6 +263,8 @@ class _Conversation:
 
     def _result(self, warning: str) -> Extracted:
         sent = PROPOSE.parse(self.notes["proposed"])
+        if self.notes.get("without_pictures"):
+            warning += f" {WITHOUT_PICTURES}"
         if unread := self._unread_pages():
             warning += (
                 f" Claude did not read part {unread} of this source's {len(self.bundle.pages)}."

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from areas.access import Caller
 from areas.models import Area
 from brain.notes.models import Note, Revision
+from proposals.extractors import claude_account
 from proposals.models import FACT_KINDS, Extractor, Operation, OperationStatus, Redo, Run
 from proposals.preview import previews
 from proposals.selectors import operation_list, pending_in, pending_list
@@ -30,6 +31,7 @@ def pending_count(caller: Caller) -> int:
 def extractor_status(caller: Caller) -> dict[str, Any]:
     jobs = Job.objects.filter(kind=EXTRACT, area__in=caller.areas).exclude(error="")
     troubled = jobs.filter(state__in=(Job.State.FAILED, Job.State.PENDING))
+    troubled = troubled.exclude(error__startswith=claude_account.WAITING)  # it has its own notice
     return {
         "extractor": settings.EXTRACTOR,
         "model": settings.CLAUDE_MODEL,
@@ -40,6 +42,24 @@ def extractor_status(caller: Caller) -> dict[str, Any]:
         "is_owner": caller.user.is_superuser,
         "trouble": troubled.select_related("source").order_by("created_at").last(),
     }
+
+
+@register.inclusion_tag("proposals/_paused.html", takes_context=True)
+def claude_paused(context: dict[str, Any]) -> dict[str, Any]:
+    request = context["request"]
+    job = claude_account.paused().filter(area__in=request.caller.areas).first()
+    return {
+        "notice": job.error if job else "",
+        "can_retry": bool(request.caller.editable),
+        "back": request.get_full_path(),
+        "csrf_token": context.get("csrf_token"),
+    }
+
+
+@register.filter
+def in_short(detail: str) -> str:
+    """In a list, under the notice that has the whole of it."""
+    return "Waiting for Claude." if detail.startswith(claude_account.WAITING) else detail
 
 
 @register.inclusion_tag("proposals/_batches.html", takes_context=True)

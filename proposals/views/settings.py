@@ -7,15 +7,17 @@ from django.contrib import messages
 from django.db.models import Count, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 
 from areas.errors import Invalid
 from areas.models import Scope, Token
-from areas.web import PageRequest
+from areas.web import PageRequest, back_or
 from brain.runtime.backups import backup_state
 from brain.search.status import search_state
 from proposals import autonomy
 from proposals.agreement import agreement
+from proposals.extractors import claude_account
 from proposals.guidance import guidance_change
 from proposals.models import Guidance, Policy, Turn
 from sources import broker, jobs
@@ -26,10 +28,12 @@ def overview(request: PageRequest) -> HttpResponse:
     caller = request.caller
     if request.method == "POST":
         jobs.background_retry(caller.editable_areas)
-        return redirect("settings")
+        claude_account.try_now(caller.editable_areas)
+        return back_or(request, reverse("settings"))
     visible = Job.objects.filter(area__in=caller.areas)
     unfinished = visible.filter(state__in=jobs.UNFINISHED)
     troubled = visible.filter(state__in=(Job.State.FAILED, Job.State.PENDING)).exclude(error="")
+    troubled = troubled.exclude(error__startswith=claude_account.WAITING)  # it has its own notice
     month = Turn.objects.filter(
         run__job__area__in=caller.areas, created_at__gte=timezone.now() - datetime.timedelta(30)
     )
