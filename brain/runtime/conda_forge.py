@@ -62,6 +62,7 @@ async def install(draft: Path, final: Path, like: Path | None) -> None:
     else:
         print(f"Fetching PostgreSQL, pgvector and Valkey into {final}, once…", file=sys.stderr)
         records = await _solve(_pinned())
+    sizes = {each.name.normalized: each.size or 0 for each in records}
     await rattler.install(
         records,
         draft,
@@ -69,7 +70,7 @@ async def install(draft: Path, final: Path, like: Path | None) -> None:
         cache_dir=servers.cache() / "conda" / "packages",
         client=CLIENT,
         show_progress=False,
-        reporter=Progress({each.name.normalized: each.size or 0 for each in records}),
+        reporter=Progress(sizes),  # type: ignore[abstract]  # its other events do nothing
     )
 
 

@@ -19,7 +19,7 @@ MOST_MISSED = 0.25
 def create(space: Space) -> None:
     _prepare_build()
     for kind in Kind.values:
-        _run(
+        rows(
             f"CREATE INDEX IF NOT EXISTS {_name(space, kind)} ON search_embedding "
             f"USING hnsw (({space.vector_sql}) halfvec_ip_ops) WHERE {_members(space, kind)}"
         )
@@ -27,7 +27,7 @@ def create(space: Space) -> None:
 
 def drop(space: Space) -> None:
     connection.check_constraints()
-    _run(f"DROP INDEX IF EXISTS {', '.join(_name(space, kind) for kind in Kind.values)}")
+    rows(f"DROP INDEX IF EXISTS {', '.join(_name(space, kind) for kind in Kind.values)}")
 
 
 def rebuild(space: Space) -> None:
@@ -36,7 +36,7 @@ def rebuild(space: Space) -> None:
     for kind in Kind.values:
         with transaction.atomic():
             _prepare_build()
-            _run(f"REINDEX INDEX {_name(space, kind)}")
+            rows(f"REINDEX INDEX {_name(space, kind)}")
 
 
 def is_damaged(space: Space) -> bool:
@@ -56,13 +56,13 @@ def work() -> bool:
     """Build a small graph and ask it. On a build for another processor, this crashes the server."""
     _prepare_build()
     # Points on a circle, so that each is its own nearest.
-    _run(
+    rows(
         "CREATE TEMPORARY TABLE trial AS SELECT id, "
         "(ARRAY[cos(id / 10.0), sin(id / 10.0)]::real[] || array_fill(0::real, ARRAY[382]))"
         "::halfvec(384) AS vector FROM generate_series(1, 60) id"
     )
-    _run("CREATE INDEX ON trial USING hnsw (vector halfvec_ip_ops)")
-    _run("SET LOCAL enable_seqscan = off")
+    rows("CREATE INDEX ON trial USING hnsw (vector halfvec_ip_ops)")
+    rows("SET LOCAL enable_seqscan = off")
     nearest = rows(
         "SELECT id FROM trial ORDER BY vector <#> (SELECT vector FROM trial WHERE id = 17) LIMIT 3"
     )
@@ -73,8 +73,8 @@ def work() -> bool:
 @transaction.atomic
 def _found_again(space: Space, kind: str) -> list[bool]:
     """For a sample of the graph's vectors, whether the graph leads to each, or to a twin."""
-    _run("SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off")
-    _run("SET LOCAL hnsw.ef_search = 100; SET LOCAL hnsw.iterative_scan = relaxed_order")
+    rows("SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off")
+    rows("SET LOCAL hnsw.ef_search = 100; SET LOCAL hnsw.iterative_scan = relaxed_order")
     members = f"{_members(space, kind)} AND vector IS NOT NULL"
     found = rows(
         f"""
@@ -99,7 +99,7 @@ def _prepare_build() -> None:
     # The version of the files. The catalogue has that of the server which made the database.
     version = rows("SELECT default_version FROM pg_available_extensions WHERE name = 'vector'")
     if tuple(int(part) for part in version[0][0].split(".")) < SAFE_IN_PARALLEL:
-        _run("SET LOCAL max_parallel_maintenance_workers = 0")
+        rows("SET LOCAL max_parallel_maintenance_workers = 0")
 
 
 def _members(space: Space, kind: str) -> str:
@@ -108,8 +108,3 @@ def _members(space: Space, kind: str) -> str:
 
 def _name(space: Space, kind: str) -> str:
     return f"search_nearest_{space.id}_{kind}"
-
-
-def _run(statement: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(statement)

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Collection
+from uuid import UUID
 
 import anthropic
 from django.db import transaction
@@ -61,5 +62,5 @@ def _reschedule(jobs: QuerySet[Job], when: datetime.datetime, notice: str) -> No
     free.update(run_after=when, error=notice)
 
 
-def _ids_locked(rows: QuerySet[Job] | QuerySet[Source]) -> list[object]:
+def _ids_locked(rows: QuerySet[Job] | QuerySet[Source]) -> list[UUID]:
     return list(rows.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True))

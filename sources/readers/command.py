@@ -8,6 +8,7 @@ from pathlib import Path
 from areas.text import one_line
 from sources.readers.contract import LOCKED, File, Unreadable
 from sources.readers.mbox import is_large_mailbox, messages, whole
+from sources.readers.sandbox import Stopped
 from sources.readers.tree import Result, read_tree
 
 
@@ -29,7 +30,7 @@ def main(arguments: list[str]) -> None:
         sys.stderr.close()
     except OSError as error:
         sys.exit(f"brain: {options.file}: {error.strerror}")
-    except Unreadable as error:
+    except (Unreadable, Stopped) as error:
         sys.exit(f"brain: {options.file}: {error}")
 
 
