@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -12,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.agents import over_http, over_stdio
 from tests.support.claude import Reply, ScriptedClaude, call, last_results
-from tests.support.machine import ROOT, require
+from tests.support.machine import ROOT, require, uv
 from tests.support.making import creation, edit, section
 
 PASSWORD = "green wall tiles"
@@ -60,9 +59,8 @@ class Extractor:
 
 
 def install(how, folder):
-    uv = shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
     if how == "wheel":
-        subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", folder, ROOT], check=True)
+        subprocess.run([uv(), "build", "--quiet", "--wheel", "--out-dir", folder, ROOT], check=True)
         [package] = folder.glob("*.whl")
         tops = {name.split("/")[0] for name in zipfile.ZipFile(package).namelist()}
         assert {top for top in tops if "." not in top} == {
@@ -75,8 +73,10 @@ def install(how, folder):
     else:
         require((ROOT / ".git").exists(), "this is not a git checkout")
         package = f"git+{ROOT.as_uri()}"
-    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder / "env"], check=True)
-    pip = [uv, "pip", "install", "--quiet", "--python", folder / "env" / "bin" / "python"]
+    subprocess.run(
+        [uv(), "venv", "--quiet", "--python", sys.executable, folder / "env"], check=True
+    )
+    pip = [uv(), "pip", "install", "--quiet", "--python", folder / "env" / "bin" / "python"]
     subprocess.run([*pip, package], check=True, cwd=folder)
     return [str(folder / "env" / "bin" / "brain")]
 
@@ -136,7 +136,11 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     quote = re.search(r"quote of € 11.858,00\. \[(\d+)\]", answer)
     assert f"[{quote[1]}] “OF-2026-0142.pdf”" in answer
     assert "house/attic" in agent.call("brain_search", query="When does the attic work start?")
+    # No word of this is in any source, so only its meaning finds the skip.
+    by_meaning = agent.call("brain_search", query="rubble dumpster")
+    assert "container" in by_meaning.lower()
     page.goto(brain.password_link)
     expect(page.get_by_text("This link has been used")).to_be_visible()
     assert (brain.stop(), brain.survivors()) == (0, [])
     assert over_stdio(brain).call("brain_read", area="house", name="bathroom") == answer
+    assert "terminated by" not in (brain.home / "logs" / "postgres.log").read_text()

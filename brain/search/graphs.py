@@ -17,6 +17,7 @@ MOST_MISSED = 0.25
 
 @transaction.atomic
 def create(space: Space) -> None:
+    connection.check_constraints()  # PostgreSQL alters no table that has checks waiting
     _prepare_build()
     for kind in Kind.values:
         rows(
@@ -95,7 +96,6 @@ def _found_again(space: Space, kind: str) -> list[bool]:
 
 
 def _prepare_build() -> None:
-    connection.check_constraints()  # PostgreSQL alters no table that has checks waiting
     # The version of the files. The catalogue has that of the server which made the database.
     version = rows("SELECT default_version FROM pg_available_extensions WHERE name = 'vector'")
     if tuple(int(part) for part in version[0][0].split(".")) < SAFE_IN_PARALLEL:

@@ -5,45 +5,45 @@ import re
 from datetime import timedelta
 from decimal import Decimal
 
+import anthropic
 import pytest
 from django.utils import timezone
 
 from brain.notes.services import note_create
+from proposals.extractors import claude as extractor
 from proposals.models import Run
-from sources.models import Job
-from tests.support.claude import HANG_UP, Failure, Reply, call, last_results, text, thinking
+from sources import jobs
+from tests.support.claude import (
+    HANG_UP,
+    Failure,
+    Reply,
+    call,
+    last_results,
+    proposing,
+    text,
+    thinking,
+)
 from tests.support.machine import free_port
 from tests.support.making import (
     SAID,
     edit,
+    extract,
     line_id,
     lines_of,
     mail,
     propose,
     read_source,
     section,
-    work,
 )
 
 GOOD = section("- Starts 12 March 2026.")
 BAD = section("- Starts 13 March 2026.", passages=["Wij starten op 13 maart."])
-TURN_COST = Decimal("0.0256")  # 1000 in, 2000 written to the cache, 4000 read from it, 500 out
+TURN_COST = Decimal("0.0248")  # 1000 in, 2000 written to the cache, 4000 read from it, 500 out
 
 
 @pytest.fixture
 def source(owner, bathroom, claude):
     return read_source(owner, mail(SAID))
-
-
-def proposing(source, *operations, stop="tool_use"):
-    return Reply([call("brain_propose", source=str(source.id), operations=list(operations))], stop)
-
-
-def extract(source):
-    Job.objects.update(run_after=timezone.now())
-    work("extract")
-    source.refresh_from_db()
-    return source.state
 
 
 def looking():
@@ -85,18 +85,35 @@ def test_it_looks_things_up_proposes_and_the_run_is_recorded(owner, claude, sour
     )
 
 
-def test_the_strict_schema_is_within_the_apis_limits(claude, source):
-    claude.script = [proposing(source)]
-    assert extract(source) == "done"
-    [strict] = [tool["input_schema"] for tool in claude.requests[0]["tools"] if tool.get("strict")]
+def test_the_proposal_tool_would_be_refused_if_it_were_strict(claude, source, monkeypatch):
+    *reading, last = extractor.DEFINITIONS
+    strict = {
+        **last,
+        "input_schema": anthropic.transform_schema(last["input_schema"]),
+        "strict": True,
+    }
+    monkeypatch.setattr(extractor, "DEFINITIONS", [*reading, strict])
+    assert (extract(source), "too complex" in source.detail) == ("failed", True)
 
-    def optional(schema):
-        fields = schema.get("items", schema).get("properties", {})
-        own = len(fields) - len(schema.get("items", schema).get("required", []))
-        return own + sum(map(optional, fields.values()))
 
-    assert 0 < optional(strict) <= 24
-    assert not re.search(r'"(oneOf|anyOf|minimum|maximum|maxLength|maxItems)"', json.dumps(strict))
+@pytest.mark.parametrize(
+    ("model", "cost"),
+    [("claude-opus-5-6", "0.0248"), ("claude-opus-5-6-20261101", "0.0248"), ("other", "0.0256")],
+)
+def test_cache_reads_are_priced_by_the_model(claude, source, settings, model, cost):
+    settings.CLAUDE_MODEL, claude.script = model, [proposing(source)]
+    extract(source)
+    assert Run.objects.get().cost() == Decimal(cost)
+
+
+def test_a_conversation_begun_with_other_tools_begins_again(claude, source):
+    claude.script = [looking(), Failure(529, "overloaded_error"), proposing(source, GOOD)]
+    extract(source)
+    run = Run.objects.get()
+    del run.notes["tools"]  # as format 1 stored it
+    run.save()
+    assert extract(source) == "in_review"
+    assert len(claude.requests[-1]["messages"]) == 1
 
 
 def test_its_tools_see_one_area_and_change_nothing(owner, claude, source):
@@ -232,6 +249,19 @@ def test_an_outage_waits_and_then_resumes_the_same_run(claude, source, trouble):
     assert Run.objects.count() == 1
 
 
+@pytest.mark.parametrize(
+    "trouble", [Failure(429, "rate_limit_error"), Failure(500, "api_error"), HANG_UP]
+)
+def test_no_error_is_retried_for_ever(claude, source, trouble, web):
+    claude.otherwise = trouble
+    states = [extract(source) for _ in range(jobs.MAX_RETRIES + 1)]
+    assert states == ["extracting"] * (jobs.MAX_RETRIES - 1) + ["failed"] * 2
+    assert len(claude.requests) == jobs.MAX_RETRIES
+    assert f"tried {jobs.MAX_RETRIES} times" in source.detail
+    web.post("/sources/retry/")
+    assert extract(source) == "extracting"
+
+
 def test_a_rate_limit_waits_as_told_and_blocks_nothing(owner, claude, source):
     other = read_source(owner)
     claude.script = [
@@ -264,7 +294,6 @@ def test_a_bad_key_says_so_on_the_page_and_a_retry_mends_it(claude, source, sett
     ("failure", "cause"),
     [
         (Failure(400, "invalid_request_error", "needs 30-day retention"), "30-day retention"),
-        (Failure(402, "billing_error", "no credit"), "no credit"),
         (Failure(403, "permission_error", "not allowed"), "not allowed"),
         (Failure(404, "not_found_error"), "BRAIN_MODEL"),
         (Failure(413, "request_too_large", "too large"), "too large"),
@@ -279,7 +308,7 @@ def test_a_refused_request_fails_with_the_apis_words(claude, source, failure, ca
     ("setting", "value", "cause"),
     [
         ("CLAUDE_MAX_TURNS", 4, "BRAIN_MAX_TURNS"),
-        ("CLAUDE_SOURCE_BUDGET", Decimal("0.1"), "BRAIN_SOURCE_BUDGET"),
+        ("CLAUDE_SOURCE_BUDGET", 4 * TURN_COST, "BRAIN_SOURCE_BUDGET"),
     ],
 )
 def test_turns_and_cost_are_capped_per_source(claude, source, settings, setting, value, cause):

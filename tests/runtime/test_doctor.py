@@ -7,9 +7,9 @@ from django.db import connection
 from areas.findings import listed
 from sources.mailbox.connection import encrypted
 from sources.models import Mailbox
-from tests.support.claude import Failure
+from tests.support.claude import HANG_UP, Failure, Reply, proposing, text
 from tests.support.furnished import furnish
-from tests.support.making import work
+from tests.support.making import extract, read_source, work
 
 DAMAGE = {
     "do not match their hash": "UPDATE sources_original SET data = 'x'",
@@ -64,6 +64,32 @@ def test_a_refused_key(owner, claude, model):
     claude.script = [Failure(401, "authentication_error", "invalid x-api-key")]
     healthy, said = report()
     assert (healthy, "refused the key" in said, claude.key in said) == (False, True, False)
+
+
+def test_the_key_is_checked_with_the_request_that_extraction_sends(owner, claude, model):
+    source = read_source(owner, area="blog")
+    claude.script = [proposing(source), Reply([text("OK")], "end_turn")]
+    extract(source)
+    assert "ok       Claude" in report()[1]
+    real, trial = claude.requests
+    assert {**trial, "messages": None} == {**real, "messages": None}
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Failure(400, "invalid_request_error", "Schema is too complex"), "too complex"),
+        (Failure(400, "invalid_request_error", "needs 30-day retention"), "30-day retention"),
+        (Failure(402, "billing_error", "no credit"), "no credit"),
+        (Failure(404, "not_found_error"), "BRAIN_MODEL"),
+        (Failure(200, "not a stream"), "ANTHROPIC_BASE_URL"),
+        (Reply([], stream_error="overloaded_error"), "Overloaded"),
+        (HANG_UP, "cannot be reached"),
+    ],
+)
+def test_a_refused_request_is_a_problem(owner, claude, model, answer, cause):
+    claude.script = [answer]
+    assert cause in report()[1].partition("PROBLEM  Claude")[2]
 
 
 def test_a_finding_names_a_repeated_cause_once():

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from brain.runtime.environment import database_from
@@ -20,3 +23,10 @@ def test_a_faulty_one_is_refused_without_its_password(url):
     with pytest.raises(StartError, match="DATABASE_URL") as refusal:
         database_from(url)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_the_model_runtime_reports_to_nobody(tmp_path):
+    """With its telemetry on, it keeps a device id and a queue of events under the home folder."""
+    script = "import brain; from sources.readers import ocr; ocr._engine()"
+    subprocess.run([sys.executable, "-c", script], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.rglob("Microsoft")) == []

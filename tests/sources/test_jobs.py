@@ -1,5 +1,7 @@
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -9,6 +11,7 @@ from django.utils import timezone
 from sources import jobs
 from sources.models import Job
 from sources.pipeline import read_job
+from sources.readers.sandbox import Stopped
 from sources.services import source_add
 from tests.support.making import work
 
@@ -38,11 +41,49 @@ def test_a_dead_workers_job_runs_again_with_one_effect(owner):
 def test_a_job_that_keeps_killing_its_worker_fails_visibly(owner):
     source, _ = source_add(owner, "house", "Tegels")
     for _ in range(jobs.MAX_CRASHES):
+        Job.objects.update(run_after=timezone.now())
         assert jobs.job_claim("read")
         expire()
     source.refresh_from_db()
     assert source.state == "failed"
     assert "worker stopped" in source.detail
+
+
+def test_jobs_that_were_hit_by_one_crash_run_apart(owner):
+    for area in owner.areas[:2]:
+        jobs.job_add("embed", area)
+        jobs.job_claim("embed")
+    expire()
+    bystander = jobs.job_add("embed", owner.areas[2])
+    assert jobs.job_claim("embed").crashes == 1
+    assert [jobs.job_claim("embed") for _ in range(2)] == [bystander, None]
+
+
+@pytest.mark.parametrize("interruption", [Stopped, KeyboardInterrupt])
+def test_a_job_that_is_stopped_is_due_again_and_not_blamed(owner, monkeypatch, interruption):
+    def run(job):
+        raise interruption
+
+    monkeypatch.setitem(jobs.STAGES, "trial", jobs.Stage(run))
+    job = jobs.job_add("trial", owner.areas[0])
+    for _ in range(jobs.MAX_CRASHES + 1):
+        with suppress(KeyboardInterrupt):
+            assert jobs.run_next("trial")
+    job.refresh_from_db()
+    assert (job.state, job.crashes, job.error) == ("pending", 0, "")
+
+
+def test_what_a_stop_does_to_a_job_is_not_its_result(owner, monkeypatch):
+    def run(job):
+        jobs.stop()
+        raise jobs.Fail("Its helper was killed.")
+
+    monkeypatch.setattr(jobs, "_stopping", threading.Event())
+    monkeypatch.setitem(jobs.STAGES, "trial", jobs.Stage(run))
+    job = jobs.job_add("trial", owner.areas[0])
+    assert [jobs.run_next("trial") for _ in range(2)] == [True, False]
+    job.refresh_from_db()
+    assert (job.state, job.crashes, job.error) == ("pending", 0, "")
 
 
 def test_a_waiting_or_broken_job_blocks_nothing(owner, monkeypatch):

@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _ids = itertools.count()
 USAGE = {"input_tokens": 1000, "cache_creation_input_tokens": 2000, "cache_read_input_tokens": 4000}
+# The API documents 24. Its users report that 12 take most of a minute, and that more are refused.
+MAX_STRICT_OPTIONAL = 12
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Failure:
     type: str
     message: str = "scripted"
     headers: dict = field(default_factory=dict)
+    code: str = ""
 
 
 HANG_UP = object()
@@ -43,6 +46,10 @@ def thinking(words):
 
 def last_results(request):
     return [b for b in request["messages"][-1]["content"] if b["type"] == "tool_result"]
+
+
+def proposing(source, *operations, stop="tool_use"):
+    return Reply([call("brain_propose", source=str(source.id), operations=list(operations))], stop)
 
 
 class ScriptedClaude:
@@ -77,6 +84,8 @@ class ScriptedClaude:
         self.requests.append(request)
         if http.headers["Authorization"] != f"Bearer {self.key}":
             step = Failure(401, "authentication_error", "invalid key")
+        elif _too_complex(request):
+            step = Failure(400, "invalid_request_error", "Schema is too complex for compilation.")
         elif self.script or self.otherwise:
             step = self.script.pop(0) if self.script else self.otherwise
             step = step(request) if callable(step) else step
@@ -85,6 +94,8 @@ class ScriptedClaude:
             step = Failure(400, "invalid_request_error")
         if isinstance(step, Failure):
             body = {"type": "error", "error": {"type": step.type, "message": step.message}}
+            if step.code:
+                body["error"]["details"] = {"error_code": step.code}
             _send(http, step.status, "application/json", json.dumps(body), step.headers)
         elif step is not HANG_UP:
             events = (
@@ -126,6 +137,20 @@ def _events(reply, request):
         usage = {"output_tokens": reply.output_tokens}
         yield {"type": "message_delta", "delta": {"stop_reason": reply.stop}, "usage": usage}
         yield {"type": "message_stop"}
+
+
+def _too_complex(request):
+    strict = [tool["input_schema"] for tool in request.get("tools", []) if tool.get("strict")]
+    return _optional_fields(strict) > MAX_STRICT_OPTIONAL
+
+
+def _optional_fields(schema):
+    if isinstance(schema, list):
+        return sum(map(_optional_fields, schema))
+    if not isinstance(schema, dict):
+        return 0
+    own = set(schema.get("properties", {})) - set(schema.get("required", []))
+    return len(own) + _optional_fields(list(schema.values()))
 
 
 def _violations(request, earlier):

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 import time
 from pathlib import Path
@@ -13,6 +14,10 @@ def require(present, reason):
     """Skip on a machine that lacks something, except in CI."""
     if not present:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def uv():
+    return shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
 
 
 def free_port():

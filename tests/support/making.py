@@ -4,6 +4,7 @@ import io
 import zipfile
 from email.message import EmailMessage
 
+from django.utils import timezone
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
@@ -18,7 +19,7 @@ from proposals.preview import previews
 from proposals.schema import OperationInput
 from proposals.services import Extracted, proposal_store
 from sources import jobs
-from sources.models import Source
+from sources.models import Job, Source
 from sources.services import source_add
 
 SAID = "Wij starten op 12 maart."
@@ -54,6 +55,14 @@ def work(*kinds):
     for kind in kinds or ("read", "extract"):
         while jobs.run_next(kind):
             pass
+
+
+def extract(source):
+    """Run the extractions, also those that wait. Returns the state of this source."""
+    Job.objects.update(run_after=timezone.now())
+    work("extract")
+    source.refresh_from_db()
+    return source.state
 
 
 def read_source(caller, content=None, area="house", **fields):

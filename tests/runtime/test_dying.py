@@ -1,0 +1,127 @@
+"""What keeps dying is reported with its cause, and takes nothing else with it."""
+
+import os
+import signal
+import time
+
+import httpx
+import psycopg
+import pytest
+
+from areas.people import person_add
+from brain.runtime import causes, deaths
+from brain.runtime.home import Home
+from tests.runtime.test_doctor import report
+from tests.support.machine import eventually
+
+# Any source that speaks of poison now ends the server as an instruction of another processor does.
+POISON = """
+CREATE FUNCTION poison() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    IF NEW.text LIKE '%poison%' THEN
+        EXECUTE format('COPY (SELECT) TO PROGRAM ''kill -ILL %s; sleep 1''', pg_backend_pid());
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER poison BEFORE INSERT ON sources_reading FOR EACH ROW EXECUTE FUNCTION poison();
+"""
+CRASH = """\
+LOG:  client backend (PID 71) was terminated by signal 4: Illegal instruction
+LOG:  terminating any other active server processes
+FATAL:  the database system is in recovery mode
+"""
+
+
+@pytest.fixture
+def recorder(settings, tmp_path):
+    settings.HOME = Home(tmp_path)
+    settings.HOME.run.mkdir()
+    return deaths.Recorder(settings.HOME)
+
+
+def test_one_death_is_no_habit_and_a_habit_passes(recorder, monkeypatch, capsys):
+    for _ in range(deaths.OFTEN - 1):
+        recorder.died("worker", "a bug", "worker.log")
+    assert deaths.dying(recorder.home) == []
+    for _ in range(200):
+        recorder.died("worker", "a bug", "worker.log")
+    assert [each.cause for each in deaths.dying(recorder.home)] == ["a bug"]
+    assert capsys.readouterr().err.count("a bug") == deaths.OFTEN
+    later = time.time() + deaths.CALM_SECONDS
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert deaths.dying(recorder.home) == []
+
+
+def test_the_pages_tell_everyone_and_give_the_owner_the_cause(owner, web, recorder):
+    for _ in range(deaths.OFTEN):
+        recorder.died("worker", "KeyError: <b>salary</b>", "worker.log")
+    for path in ("/", "/sources/", "/review/"):
+        page = web.get(path).text
+        assert "The worker keeps dying" in page
+        assert "KeyError: &lt;b&gt;salary" in page
+    assert "KeyError" in report()[1].partition("PROBLEM  Services")[2]
+    web.force_login(person_add(owner, "sam"))
+    page = web.get("/").text
+    assert ("The worker keeps dying" in page, "salary" in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("status", "log", "cause"),
+    [
+        (-signal.SIGKILL, "INFO all is well\n", "out of memory"),
+        (
+            -signal.SIGILL,
+            "Fatal Python error: Illegal instruction\n  File x\n",
+            "Illegal instruction",
+        ),
+        (-signal.SIGSEGV, "", "Segmentation fault"),
+        (1, "Traceback:\n  File x\nImportError: no libGL\n", "ImportError: no libGL"),
+        (3, "", "exit status 3"),
+    ],
+)
+def test_why_a_process_ended(status, log, cause):
+    assert cause in causes.process_end(status, log)
+
+
+def test_why_the_database_ended():
+    full = 'PANIC:  could not write to file "pg_wal/x": No space left on device\n'
+    first, second = causes.postgres_crashes(CRASH + full + CRASH)
+    assert (first.endswith("Illegal instruction"), second.endswith("on device")) == (True, True)
+    assert "permissions" in causes.postgres_end("FATAL:  data directory has invalid permissions\n")
+    assert causes.postgres_end("LOG:  checkpoint complete\n") == causes.KILLED
+
+
+@pytest.mark.slow
+def test_a_job_that_kills_the_database_is_reported_and_the_others_finish(brain):
+    brain.env["BRAIN_EMBEDDING_MODEL"] = "none"
+    brain.run("areas")
+    for number, words in enumerate(["poison", *["Het dak lekt."] * 6]):
+        (path := brain.home.parent / f"{number}.txt").write_text(f"{words} {number}")
+    brain.up()
+    api = brain.api()
+    sockets = str(Home(brain.home.resolve()).postgres_sockets)
+    with psycopg.connect(host=sockets, user="brain") as database:
+        database.execute(POISON)
+    brain.run("add", *sorted(path.parent.glob("?.txt")), "--area", "house", check=False)
+
+    eventually(lambda: "The database keeps dying" in brain.output, 180)
+    assert "signal 4: Illegal instruction" in brain.output
+    doctor = brain.run("doctor", check=False)
+    assert "Illegal instruction" in doctor.stdout.partition("PROBLEM  Services")[2]
+
+    def states():
+        reply = api.get("sources/")
+        return sorted(each["state"] for each in reply.json()["results"]) if reply.is_success else []
+
+    eventually(lambda: states() == ["failed", *["in_review"] * 6], 240)
+    assert httpx.get(f"{brain.url}/healthz", trust_env=False).is_success
+
+
+@pytest.mark.slow
+def test_a_worker_that_keeps_crashing_is_reported(brain):
+    brain.env["BRAIN_EMBEDDING_MODEL"] = "none"
+    brain.up()
+    for count in range(1, deaths.OFTEN + 1):
+        os.kill(eventually(lambda: brain.child("celery")).pid, signal.SIGILL)
+        eventually(lambda count=count: brain.output.count("Illegal instruction") == count)
+    assert "The worker keeps dying" in brain.output
+    assert "The worker keeps dying" in brain.run("doctor", check=False).stdout
