@@ -4,10 +4,11 @@ import logging
 import threading
 import uuid
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
@@ -28,6 +29,7 @@ MAX_CRASHES = 5
 MAX_RETRIES = 24  # about three hours of growing pauses
 MAX_PAUSE_SECONDS = 600
 UNFINISHED = (Job.State.PENDING, Job.State.RUNNING)
+_STOPPED = ".stopped"  # ends the name of an empty file, after a claim
 
 
 class Fail(Exception):
@@ -160,8 +162,20 @@ def stop() -> None:
     That takes their claims, so nothing that the stop does to them is stored as their result.
     """
     _stopping.set()
-    for job in list(_running_here.values()):
+    running = list(_running_here.values())
+    # Noted first: the database may be stopping too, or a job may be halfway through its commit.
+    with suppress(OSError):
+        for job in running:
+            (settings.HOME.run / f"{job.claim}{_STOPPED}").touch()
+    for job in running:
         _hand_back(job)
+
+
+def resume() -> None:
+    """At a worker's start, hand back what the one before it could not when it was stopped."""
+    for note in settings.HOME.run.glob(f"*{_STOPPED}"):
+        Job.objects.filter(claim=note.stem).update(state=Job.State.PENDING, claim=None)
+        note.unlink(missing_ok=True)
 
 
 @transaction.atomic

@@ -50,6 +50,7 @@ def _give_way(**details: Any) -> None:
 
 @worker_ready.connect
 def _sweep_at_start(**details: Any) -> None:
+    jobs.resume()
     sweep()
     connection.close()  # Celery does that after a task, but not after a signal
 

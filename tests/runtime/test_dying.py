@@ -5,10 +5,9 @@ import signal
 import time
 
 import httpx
-import psycopg
 import pytest
 
-from areas.people import person_add
+from areas.people import person_invite
 from brain.runtime import causes, deaths
 from brain.runtime.home import Home
 from tests.runtime.test_doctor import report
@@ -59,7 +58,7 @@ def test_the_pages_tell_everyone_and_give_the_owner_the_cause(owner, web, record
         assert "The worker keeps dying" in page
         assert "KeyError: &lt;b&gt;salary" in page
     assert "KeyError" in report()[1].partition("PROBLEM  Services")[2]
-    web.force_login(person_add(owner, "sam"))
+    web.force_login(person_invite(owner, "sam", {"house": "reader"}))
     page = web.get("/").text
     assert ("The worker keeps dying" in page, "salary" in page) == (True, False)
 
@@ -98,8 +97,7 @@ def test_a_job_that_kills_the_database_is_reported_and_the_others_finish(brain):
         (path := brain.home.parent / f"{number}.txt").write_text(f"{words} {number}")
     brain.up()
     api = brain.api()
-    sockets = str(Home(brain.home.resolve()).postgres_sockets)
-    with psycopg.connect(host=sockets, user="brain") as database:
+    with brain.database() as database:
         database.execute(POISON)
     brain.run("add", *sorted(path.parent.glob("?.txt")), "--area", "house", check=False)
 

@@ -38,12 +38,13 @@ def test_a_spreadsheet_that_was_being_read_is_read_after_the_next_start(brain, t
             with suppress(psutil.Error):
                 process.send_signal(signal.SIGTERM)
     assert (brain.stop(), brain.survivors()) == (0, [])
-    assert "Regel" not in brain.run("search", "Regel 7999").stdout.replace("Regel 7999", "", 1)
+    assert "kosten.xlsx" not in brain.run("search", "Regel 7999").stdout
 
     brain.up()
     brain.settle(api)
-    [source] = api.get("sources/").json()["results"]
-    assert (source["state"], source["detail"]) == ("waiting", "")
+    with brain.database() as database:
+        read = database.execute("SELECT state, crashes FROM sources_job WHERE kind = 'read'")
+        assert read.fetchall() == [("done", 0)]
     assert "kosten.xlsx" in brain.run("search", "Regel 7999").stdout
 
 

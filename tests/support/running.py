@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import httpx
 import psutil
+import psycopg
 
 from brain.runtime.home import Home
 from tests.support.machine import ROOT, eventually, free_port
@@ -67,6 +68,9 @@ class Brain:
         return httpx.Client(
             base_url=f"{self.url}/api/", headers=headers, timeout=60, trust_env=False
         )
+
+    def database(self):
+        return psycopg.connect(host=str(Home(self.home.resolve()).postgres_sockets), user="brain")
 
     def settle(self, api):
         def idle():
