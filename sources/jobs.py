@@ -28,6 +28,7 @@ CLAIM = timedelta(seconds=30)  # renewed while the worker lives
 MAX_CRASHES = 5
 MAX_RETRIES = 24  # about three hours of growing pauses
 MAX_PAUSE_SECONDS = 600
+STOP_SPREAD_SECONDS = 2  # how much sooner a stop may reach a reader than its worker
 UNFINISHED = (Job.State.PENDING, Job.State.RUNNING)
 _STOPPED = ".stopped"  # ends the name of an empty file, after a claim
 
@@ -139,7 +140,10 @@ def run_next(kind: str) -> bool:
         if not _stopping.is_set():
             logger.warning("Job %s was taken over by another worker", job.id)
     except Stopped:
-        _hand_back(job)
+        if _stopping.wait(STOP_SPREAD_SECONDS):
+            _hand_back(job)
+        else:  # the reader alone was ended, as a guard against low memory does
+            _interrupted(job, "Another program stopped the reader.")
     except KeyboardInterrupt:  # a command was running it
         _reconnect()
         _hand_back(job)

@@ -59,18 +59,29 @@ def test_jobs_that_were_hit_by_one_crash_run_apart(owner):
     assert [jobs.job_claim("embed") for _ in range(2)] == [bystander, None]
 
 
-@pytest.mark.parametrize("interruption", [Stopped, KeyboardInterrupt])
-def test_a_job_that_is_stopped_is_due_again_and_not_blamed(owner, monkeypatch, interruption):
+def interrupted_each_time(owner, monkeypatch, interruption):
     def run(job):
         raise interruption
 
     monkeypatch.setitem(jobs.STAGES, "trial", jobs.Stage(run))
     job = jobs.job_add("trial", owner.areas[0])
-    for _ in range(jobs.MAX_CRASHES + 1):
+    for _ in range(jobs.MAX_CRASHES):
+        Job.objects.update(run_after=timezone.now())
         with suppress(KeyboardInterrupt):
             assert jobs.run_next("trial")
     job.refresh_from_db()
+    return job
+
+
+def test_ctrl_c_in_a_command_is_not_held_against_its_job(owner, monkeypatch):
+    job = interrupted_each_time(owner, monkeypatch, KeyboardInterrupt)
     assert (job.state, job.crashes, job.error) == ("pending", 0, "")
+
+
+def test_a_reader_that_another_program_keeps_stopping_is_given_up(owner, monkeypatch):
+    monkeypatch.setattr(jobs, "STOP_SPREAD_SECONDS", 0)
+    job = interrupted_each_time(owner, monkeypatch, Stopped)
+    assert (job.state, "Another program" in job.error) == ("failed", True)
 
 
 def test_what_a_stop_does_to_a_job_is_not_its_result(owner, monkeypatch):
