@@ -141,6 +141,8 @@ def _orderly() -> Iterator[None]:
         yield
     except (StartError, CommandError, ImproperlyConfigured) as error:
         sys.exit(f"brain: {error}")
+    except BrokenPipeError:  # as under `| head`
+        sys.stderr.close()
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise

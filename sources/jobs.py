@@ -184,13 +184,10 @@ def resume() -> None:
 
 @transaction.atomic
 def job_claim(kind: str) -> Job | None:
+    """The claim is flushed to disk. Else a job that crashes the database would erase its record."""
     with connection.cursor() as cursor:
         # One worker chooses at a time. Otherwise the second could overtake with the next in line.
-        # Nor need the claim reach the disk: if a crash loses it, the job is simply due again.
-        cursor.execute(
-            "SELECT pg_advisory_xact_lock(hashtext('claim')), "
-            "set_config('synchronous_commit', 'off', true)"
-        )
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('claim'))")
     due = _due().filter(kind=kind)
     for running in Job.objects.filter(state=Job.State.RUNNING):
         if running.kind == kind:

@@ -136,9 +136,8 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     quote = re.search(r"quote of € 11.858,00\. \[(\d+)\]", answer)
     assert f"[{quote[1]}] “OF-2026-0142.pdf”" in answer
     assert "house/attic" in agent.call("brain_search", query="When does the attic work start?")
-    # No word of this is in any source, so only its meaning finds the skip.
-    by_meaning = agent.call("brain_search", query="rubble dumpster")
-    assert "container" in by_meaning.lower()
+    # The email is Dutch, and has neither word.
+    assert "Container en parkeren" in agent.call("brain_search", query="parking permit")
     page.goto(brain.password_link)
     expect(page.get_by_text("This link has been used")).to_be_visible()
     assert (brain.stop(), brain.survivors()) == (0, [])

@@ -21,11 +21,11 @@ def running() -> Iterator[None]:
     with ExitStack() as stack:
         if settings.EMBEDDED_POSTGRES:
             stack.enter_context(postgres.shared(settings.HOME))
-        stack.callback(_disconnect)
+        stack.callback(disconnect)
         yield
 
 
-def _disconnect() -> None:
+def disconnect() -> None:
     connection.close()
     connection.close_pool()  # type: ignore[attr-defined]
 

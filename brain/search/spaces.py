@@ -8,7 +8,7 @@ from areas.sql import rows
 from brain.search import graphs
 from brain.search.embedding import backend_of, profile_completed
 from brain.search.models import Embedding, Space
-from brain.search.profiles import CHUNK_TOKENS, profile_asked
+from brain.search.profiles import CHUNK_TOKENS, Profile, profile_asked
 
 
 def spaces_live() -> list[Space]:
@@ -20,6 +20,13 @@ def spaces_live() -> list[Space]:
 
 def chunk_tokens(spaces: list[Space]) -> int:
     return spaces[-1].profile.chunk_tokens if spaces else CHUNK_TOKENS
+
+
+def profile_in_use() -> Profile:
+    """For comparing a few texts. That builds no index, so it works also if building one fails."""
+    asked, live = profile_asked(), spaces_live()
+    known = live and live[-1].asked == asked.model_dump()
+    return profile_completed(live[-1].profile if known else asked)
 
 
 def space_asked() -> Space:

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from areas.people import person_invite
-from brain.runtime import causes, deaths
+from brain.runtime import causes, deaths, postgres
 from brain.runtime.home import Home
 from tests.runtime.test_doctor import report
 from tests.support.machine import eventually
@@ -23,11 +23,23 @@ CREATE FUNCTION poison() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 END $$;
 CREATE TRIGGER poison BEFORE INSERT ON sources_reading FOR EACH ROW EXECUTE FUNCTION poison();
 """
+NO_INDEX = """
+CREATE FUNCTION no_index() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
+    EXECUTE format('COPY (SELECT) TO PROGRAM ''kill -ILL %s; sleep 1''', pg_backend_pid());
+END $$;
+CREATE EVENT TRIGGER no_index ON ddl_command_start WHEN TAG IN ('CREATE INDEX')
+EXECUTE FUNCTION no_index();
+"""
 CRASH = """\
 LOG:  client backend (PID 71) was terminated by signal 4: Illegal instruction
 LOG:  terminating any other active server processes
 FATAL:  the database system is in recovery mode
 """
+
+
+def states(api):
+    reply = api.get("sources/")
+    return sorted(each["state"] for each in reply.json()["results"]) if reply.is_success else []
 
 
 @pytest.fixture
@@ -105,13 +117,20 @@ def test_a_job_that_kills_the_database_is_reported_and_the_others_finish(brain):
     assert "signal 4: Illegal instruction" in brain.output
     doctor = brain.run("doctor", check=False)
     assert "Illegal instruction" in doctor.stdout.partition("PROBLEM  Services")[2]
-
-    def states():
-        reply = api.get("sources/")
-        return sorted(each["state"] for each in reply.json()["results"]) if reply.is_success else []
-
-    eventually(lambda: states() == ["failed", *["in_review"] * 6], 240)
+    eventually(lambda: states(api) == ["failed", *["in_review"] * 6], 240)
     assert httpx.get(f"{brain.url}/healthz", trust_env=False).is_success
+
+
+@pytest.mark.slow
+def test_a_vector_index_that_crashes_is_named_and_sources_still_reach_review(brain, model):
+    api = brain.api()
+    with postgres.shared(Home(brain.home.resolve())), brain.database() as database:
+        database.execute(NO_INDEX)
+    brain.up("--demo")
+    eventually(lambda: "keeps dying" in brain.output)
+    eventually(lambda: set(states(api)) == {"done", "in_review"}, 240)
+    finding = brain.run("doctor", check=False).stdout.partition("PROBLEM  Vector index")[2]
+    assert "built for another processor" in finding
 
 
 @pytest.mark.slow

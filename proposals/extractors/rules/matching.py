@@ -12,7 +12,7 @@ from areas.text import fold
 from brain.notes.models import Citation
 from brain.search.embedding import embed
 from brain.search.profiles import ModelUnavailable
-from brain.search.spaces import space_asked
+from brain.search.spaces import profile_in_use
 from proposals.bundle import Bundle
 from proposals.drafts import Draft, Drafts
 from proposals.selectors import pending_in
@@ -104,7 +104,7 @@ def _mentions(title_words: set[str], words: list[str]) -> dict[str, set[str]]:
     }
     if title_words and words:
         with suppress(ModelUnavailable):
-            profile = space_asked().profile
+            profile = profile_in_use()
             titles = embed(profile, [title.lower() for title in mentions])
             vagueness = profile.similarity(titles @ embed(profile, FILLERS).T).max(axis=1)
             likeness = profile.similarity(titles @ embed(profile, words).T)

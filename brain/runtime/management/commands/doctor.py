@@ -1,14 +1,17 @@
+import logging
 import time
 from typing import Any
 
 from django.conf import settings
 from django.core import checks
 from django.core.management import CommandError
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import DatabaseError, InterfaceError
 from django.utils.module_loading import import_string
 
 from brain.runtime import causes, database
 from brain.runtime.commands import PlainCommand
+
+RECOVERY_SECONDS = 2  # for the server to write about a crash, and to come back
 
 
 class Command(PlainCommand):
@@ -16,6 +19,7 @@ class Command(PlainCommand):
     prepared = False  # the services are checked first, for when the database is what fails
 
     def handle(self, *args: Any, **options: Any) -> None:
+        logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # the report says it once
         services, *others = settings.HEALTH_CHECKS.items()
         problems = self._report(*services)
         database.prepare(strict=False)
@@ -35,15 +39,16 @@ class Command(PlainCommand):
 
 
 def _findings(name: str) -> list[checks.CheckMessage]:
-    log = causes.LogReader(settings.HOME.postgres_log)
-    try:
-        return list(import_string(name)())
-    except (DatabaseError, InterfaceError) as error:
-        connection.close()
-        cause = str(error).partition("\n")[0]
+    for _ in range(2):  # the first time, the crash may have been another process's
+        log = causes.LogReader(settings.HOME.postgres_log)
+        try:
+            return list(import_string(name)())
+        except (DatabaseError, InterfaceError) as error:
+            cause = str(error).partition("\n")[0]
+        database.disconnect()
+        time.sleep(RECOVERY_SECONDS)
     if not settings.EMBEDDED_POSTGRES:
         return [checks.Error(f"The database failed this check: {cause}", "See the server's log.")]
-    time.sleep(1)  # the server writes about a crash after the connection has broken
     hint = f"See {log.path}."
     if crashes := causes.postgres_crashes(log.news()):
         cause = crashes[0]
