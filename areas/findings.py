@@ -19,4 +19,4 @@ def listed(
         some = "; ".join(text + f" ({times} times)" * (times > 1) for text, times in first)
         left = found.total() - sum(times for _, times in first)
         more = f", and {left} more" if left else ""
-        yield checks.CheckMessage(level, f"{what}: {some}{more}.", mend)
+        yield checks.CheckMessage(level, f"{what}: {some}{more}".removesuffix(".") + ".", mend)

@@ -70,9 +70,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if request.path.startswith("/api/"):
         said = str(refusal or "Something broke. The brain's log has the cause.")
         return JsonResponse({"detail": said}, status=status)
-    # Nobody can be signed in without the database. Why that dies says nothing about anyone's notes.
     dying = {each.service: each for each in deaths.dying(settings.HOME)}
-    context = {"refusal": refusal, "database": dying.get(deaths.DATABASE)}
+    # Nobody can be signed in without the database, so its log is quoted only on this machine.
+    is_local = not settings.BRAIN_URL and request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1")
+    context = {"refusal": refusal, "database": dying.get(deaths.DATABASE), "is_local": is_local}
     return HttpResponse(render_to_string("500.html", context), status=status)
 
 

@@ -19,7 +19,7 @@ import psutil
 from harness import client_at, doctor, free_port, sign_in, started
 from seeding import inside
 
-VICTIMS = ("celery", "brain.runtime.web", "valkey", "postgres")
+VICTIMS = (" worker ", "brain.runtime.web", "valkey", "postgres")
 
 
 class Users:

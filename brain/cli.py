@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module, metadata
 
 COMMANDS = {
@@ -88,7 +88,8 @@ def _up(arguments: list[str]) -> None:
     try:
         up(host=options.host, port=options.port, demo=options.demo, only=options.only or [])
     except KeyboardInterrupt:
-        print("\nStopped.")
+        with suppress(OSError):  # the terminal may be gone
+            print("Stopped.", flush=True)
 
 
 def _unabridged(name: str) -> str:

@@ -10,7 +10,8 @@ KILLED = "it was killed, as happens when the machine runs out of memory"
 _RESET = "terminating any other active server processes"
 _PANIC = re.compile(r"PANIC: +(.+)")
 _ENDED = re.compile(r"LOG: +(.+ \(PID \d+\) (?:was terminated by|exited with) .+)")
-_FATAL = re.compile(r"FATAL: +(?!the database system is|terminating connection)(.+)")
+_FATAL = re.compile(r"FATAL:  (?!the database system is|terminating connection)(.+)")
+_BEFORE_LOGGING = re.compile(r"^postgres: (.+(?:\n(?!postgres: |\d{4}-).+)*)", re.MULTILINE)
 _PYTHON_CRASH = re.compile(r"^Fatal Python error: .+", re.MULTILINE)
 
 
@@ -47,12 +48,13 @@ def postgres_crashes(log: str) -> list[str]:
 
 def postgres_end(log: str) -> str:
     """Why the server as a whole ended, or did not start."""
-    for pattern in (_PANIC, _FATAL, _ENDED):
+    for pattern in (_PANIC, _BEFORE_LOGGING, _FATAL, _ENDED):
         if found := pattern.findall(log):
-            return str(found[-1][:LONGEST])
+            return " ".join(found[-1].split())[:LONGEST]
     if "shutdown request" in log:
         return "another program told it to stop"
-    return _last_line(log) if "LOG:" not in log and log.strip() else KILLED
+    from_loader = log.strip() and not re.search("LOG:|FATAL:", log)
+    return _last_line(log) if from_loader else KILLED
 
 
 def process_end(status: int, log: str) -> str:

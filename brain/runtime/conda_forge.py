@@ -7,8 +7,12 @@ Progress goes to stderr, and the cause of a failure to stdout.
 import argparse
 import asyncio
 import os
+import shutil
 import signal
 import sys
+import tempfile
+import threading
+import time
 import tomllib
 from pathlib import Path
 
@@ -20,6 +24,7 @@ from brain.runtime import servers
 
 CHANNEL = rattler.Channel("conda-forge")
 CLIENT = rattler.Client([RetryMiddleware()], timeout=900)  # seconds for a file, on a slow line
+REMINDER_SECONDS = 45
 # Its patch releases mend the vector index, so a first start takes the newest.
 UNPINNED = "pgvector"
 PINS_HEADER = (
@@ -54,31 +59,34 @@ class Progress(rattler.InstallerReporter):
 
 
 async def install(draft: Path, final: Path, like: Path | None) -> None:
-    """With `like`, take the packages of that folder. Those are in the cache already."""
+    """With `like`, take the packages of that folder. That needs no network."""
     records: list[RepoDataRecord]
     if like:
         print(f"Copying the servers to {final}, for PostgreSQL's own account…", file=sys.stderr)
         records = [PrefixRecord.from_path(path) for path in like.glob("conda-meta/*.json")]
     else:
         print(f"Fetching PostgreSQL, pgvector and Valkey into {final}, once…", file=sys.stderr)
-        records = await _solve(_pinned())
+        records = await _solve(_pinned(), draft / "index")
     sizes = {each.name.normalized: each.size or 0 for each in records}
     await rattler.install(
         records,
         draft,
         alternative_target_prefix=final,  # the programs hold the path that they will run from
-        cache_dir=servers.cache() / "conda" / "packages",
+        cache_dir=(like or draft) / "packages",  # inside, so that a new folder trusts no old file
         client=CLIENT,
         show_progress=False,
         reporter=Progress(sizes),  # type: ignore[abstract]  # its other events do nothing
     )
+    shutil.rmtree(draft / "index", ignore_errors=True)
 
 
 async def pin() -> None:
     """Pin this platform to the newest builds, and keep the pins of the others."""
     platforms = tomllib.loads(servers.PINS.read_text())
     files = {}
-    for record in await _solve([]):
+    with tempfile.TemporaryDirectory() as index:
+        newest = await _solve([], Path(index))
+    for record in newest:
         assert record.sha256
         if record.name.normalized != UNPINNED:
             path = f"{record.subdir}/{record.file_name}"
@@ -92,11 +100,11 @@ async def pin() -> None:
     servers.PINS.write_text(text)
 
 
-async def _solve(pinned: list[RepoDataRecord]) -> list[RepoDataRecord]:
+async def _solve(pinned: list[RepoDataRecord], index: Path) -> list[RepoDataRecord]:
     return await rattler.solve(
         [CHANNEL],
         [*servers.WANTED, *(each.name.normalized for each in pinned)],
-        gateway=rattler.Gateway(cache_dir=servers.cache() / "conda" / "index", client=CLIENT),
+        gateway=rattler.Gateway(cache_dir=index, client=CLIENT),
         pinned_packages=pinned,
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -116,6 +124,12 @@ def _pinned() -> list[RepoDataRecord]:
     return records
 
 
+def _remind() -> None:
+    while True:
+        time.sleep(REMINDER_SECONDS)
+        print("Still fetching. If nothing moves, check the network or proxy.", file=sys.stderr)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     parser = argparse.ArgumentParser()
@@ -126,13 +140,15 @@ def main() -> None:
     installing.add_argument("final", type=Path)
     installing.add_argument("--like", type=Path)
     options = parser.parse_args()
+    threading.Thread(target=_remind, daemon=True).start()
     try:
         if options.action == "pin":
             asyncio.run(pin())
         else:
             asyncio.run(install(options.draft, options.final, options.like))
     except Exception as error:  # py-rattler's errors share no base class
-        print(" ".join(str(error).split()), flush=True)
+        first, *deeper = " ".join(str(error).split()).split("Caused by:")
+        print(" ".join([first.strip(), *(f"({each.strip()})" for each in deeper[-1:])]), flush=True)
         os._exit(1)
     os._exit(0)
 

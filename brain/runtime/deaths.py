@@ -1,6 +1,7 @@
 """Services that keep dying. `brain up` records each death; `doctor` and the pages read that."""
 
 import json
+import re
 import sys
 import time
 from contextlib import suppress
@@ -48,13 +49,15 @@ class Recorder:
     def died(self, service: str, cause: str, log: Path) -> None:
         """Record it and say so. Once it is a habit, say so only now and then."""
         now = time.time()
-        times = _recent(self.records.get(service, _Record()).times)
+        before = self.records.get(service, _Record())
+        times = _recent(before.times)
+        same_cause = re.sub(r"\d", "", cause) == re.sub(r"\d", "", before.cause)  # but for its PID
         self.records[service] = _Record(cause, str(log), [*times, now])
         self._save()
         count = len(times) + 1
         if count < OFTEN:
             summary = f"The {service} ended and is restarted."
-        elif now - self.reminded.get(service, 0) >= REMINDER_SECONDS:
+        elif not same_cause or now - self.reminded.get(service, 0) >= REMINDER_SECONDS:
             self.reminded[service] = now
             summary = Dying(service, count, cause, str(log)).summary
         else:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -30,11 +31,15 @@ _OPTIONS = (
 )
 TUNING = [part for option in _OPTIONS for part in ("-c", option)]
 START_SECONDS = 120  # crash recovery can take a while
+OWN_FOLDER = "/proc/self/cwd"
+OLDEST = 17  # the first with the builtin locale
 
 
 @contextmanager
 def shared(home: Home) -> Iterator[None]:
     """Keep the server running for the duration. The last process out stops it."""
+    if not server_process(home):  # any download comes before the locks, where others wait unseen
+        binaries.postgres_folder(binaries.postgres_account(home))
     with (home.run / "users.lock").open("a") as users:
         with locked(home.run / "postgres.lock"):
             fcntl.flock(users, fcntl.LOCK_SH)
@@ -85,6 +90,7 @@ def ensure_running(home: Home) -> None:
 def _launch(home: Home, log: Path) -> subprocess.Popen[bytes]:
     account = binaries.postgres_account(home)
     programs = binaries.postgres_folder(account)
+    _require_version(home, programs)
     if not (home.postgres / "PG_VERSION").exists():
         _initialise(home, programs, account)
     elif account and home.postgres.stat().st_uid != account.pw_uid:
@@ -108,6 +114,24 @@ def _launch(home: Home, log: Path) -> subprocess.Popen[bytes]:
         )
     threading.Thread(target=process.wait, daemon=True).start()
     return process
+
+
+def _require_version(home: Home, programs: Path) -> None:
+    command = [programs / "postgres", "--version"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if not (found := re.search(r"\(PostgreSQL\) (\d+)", result.stdout)):
+        raise StartError(f"The PostgreSQL in {programs} does not run: {result.stderr.strip()}")
+    version, stored = int(found[1]), home.postgres / "PG_VERSION"
+    if stored.exists():
+        needed = stored.read_text().strip()
+        fits = needed == str(version)
+    else:
+        needed, fits = "18", version >= OLDEST
+    if not fits:
+        raise StartError(
+            f"{programs} holds PostgreSQL {version}, and this home needs {needed}. "
+            "Check BRAIN_POSTGRES_BIN."
+        )
 
 
 def _initialise(home: Home, programs: Path, account: Account | None) -> None:
@@ -147,9 +171,9 @@ def _data_path(folder: Path, account: Account | None) -> str:
     """How PostgreSQL, started with `folder` as its working directory, can name that folder."""
     if binaries.can_reach(account, folder):
         return str(folder)
-    if Path("/proc/self/cwd").exists():
+    if Path(OWN_FOLDER).exists():
         # This link leads straight in, so root's private folders above can stay closed.
-        return "/proc/self/cwd"
+        return OWN_FOLDER
     raise StartError(f"PostgreSQL's account cannot reach {folder}. Run as an ordinary user.")
 
 

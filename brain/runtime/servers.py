@@ -5,6 +5,8 @@ Those builds choose their instructions at run time, so they run on any processor
 
 import fcntl
 import hashlib
+import json
+import os
 import platform
 import shutil
 import subprocess
@@ -18,7 +20,7 @@ from brain.runtime.home import APP_NAME, StartError
 # Another major version of PostgreSQL would not open the data folder of an existing home.
 WANTED = ("postgresql 18.*", "pgvector >=0.8.1,<0.9", "valkey-server 9.*")
 PINS = Path(__file__).with_name("server_pins.toml")
-PROGRAMS = ("initdb", "postgres", "valkey-server")
+SIZES = "sizes.json"  # of the files that the servers need, as they were installed
 PUBLIC_CACHE = Path("/var/cache") / APP_NAME
 
 
@@ -48,7 +50,21 @@ def _folder_name() -> str:
 
 
 def _is_whole(folder: Path) -> bool:
-    return all((folder / "bin" / name).exists() for name in PROGRAMS)
+    """A cache cleaner may have taken any of its files."""
+    try:
+        sizes = json.loads((folder / SIZES).read_text())
+        return all(os.lstat(f"{folder}/{name}").st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
+def _sizes_record(folder: Path) -> None:
+    sizes = {}
+    for part in ("bin", "lib", "share"):
+        for path in (folder / part).rglob("*"):
+            if not path.is_dir():
+                sizes[str(path.relative_to(folder))] = path.lstat().st_size
+    (folder / SIZES).write_text(json.dumps(sizes))
 
 
 def _ensure(folder: Path, *options: str) -> None:
@@ -92,8 +108,9 @@ def _install(folder: Path, options: tuple[str, ...], lock: int) -> None:
         cause = result.stdout.strip() or f"the download ended with status {result.returncode}"
         raise StartError(
             f"PostgreSQL and Valkey could not be fetched from conda-forge: {cause}\n"
-            "The first start needs a network. To use servers that you have installed, "
+            "This needs a network and 400 MB of disk. To use servers that you have installed, "
             "set BRAIN_POSTGRES_BIN and BRAIN_VALKEY_BIN."
         )
+    _sizes_record(draft)
     shutil.rmtree(folder, ignore_errors=True)  # what a cache cleaner left of it
     draft.rename(folder)

@@ -33,7 +33,11 @@ PARTS = {
     "embed": ["embed", "reindex", "journal"],
     "extract": ["extract", "check"],
 }
-SERVICES = {"web": "web server", "worker": "worker", "valkey": "broker"}  # as people are told
+# As people are told of them.
+SERVICES = {"web": "web server", "worker": "worker", "beat": "scheduler", "valkey": "broker"}
+CELERY = (*PYTHON, "celery", "--app", "brain.celery", "--quiet")
+# Not inside the worker, which would not notice its death. It keeps no file for a kill to spoil.
+BEAT = [*CELERY, "beat", "--loglevel", "warning", "--scheduler", "celery.beat:Scheduler"]
 
 
 def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
@@ -66,7 +70,7 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
         model_lock = stack.enter_context(home.model_lock.open("a"))
         fcntl.flock(model_lock, fcntl.LOCK_SH)
         if queues := [queue for part in parts for queue in PARTS[part]]:
-            supervisor.add("worker", _worker_command(home, queues))
+            supervisor.add("worker", _worker_command(queues))
             with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
                 import_string("sources.broker.worker_seen")()
         if demo:
@@ -75,6 +79,8 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
             _wait_for_web(supervisor, web, local, port)
             print(f"\nYour brain is running at {url}", flush=True)
             call_command("password", url=url, if_unset=True)
+        if "schedule" in parts:  # last, so that it does not slow the first page
+            supervisor.add("beat", BEAT)
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
         stack.enter_context(_fetching_model(model_lock))
         _watch(supervisor, recorder, database_log)
@@ -122,16 +128,12 @@ def _start_broker(supervisor: Supervisor) -> None:
     supervisor.add("valkey", [str(binaries.valkey_server()), *options])
 
 
-def _worker_command(home: Home, queues: list[str]) -> list[str]:
-    schedule = home.run / "beat"
-    for stale in home.run.glob("beat*"):  # a kill can leave it unreadable
-        stale.unlink()
+def _worker_command(queues: list[str]) -> list[str]:
     return [
-        *(*PYTHON, "celery", "--app", "brain.celery", "--quiet", "worker", "--loglevel", "warning"),
+        *(*CELERY, "worker", "--loglevel", "warning"),
         # Threads share one copy of the embedding model.
         *("--pool", "threads", "--concurrency", str(settings.WORKER_THREADS)),
         *("--queues", ",".join(queues)),
-        *(("--beat", "--schedule", str(schedule)) if "celery" in queues else ()),
         *("--without-mingle", "--without-gossip", "--without-heartbeat"),
     ]
 
@@ -200,7 +202,7 @@ def _revive_database(home: Home, recorder: deaths.Recorder, log: causes.LogReade
     except (StartError, OSError) as error:
         attempts = log.news()
         cause = causes.postgres_end(attempts) if attempts else str(error).partition("\n")[0]
-    recorder.died(deaths.DATABASE, cause, log.path)
+    recorder.died(deaths.DATABASE, cause.replace(postgres.OWN_FOLDER, str(home.postgres)), log.path)
 
 
 def _modified(path: Path) -> int:
@@ -214,3 +216,6 @@ def _ignore_signals() -> None:
     """A second Ctrl-C must not cut the clean-up short."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
+    if isinstance(sys.exception(), KeyboardInterrupt):
+        with suppress(OSError):  # the terminal may be gone
+            print("\nStopping…", flush=True)

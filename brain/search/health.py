@@ -35,8 +35,6 @@ def models() -> Iterator[checks.CheckMessage]:
 
 
 def vector_index() -> Iterator[checks.CheckMessage]:
-    if embedding_is_off():
-        return
     if not graphs.work():
         yield checks.Error(
             "A new vector index gave a wrong answer.", "Install another build of pgvector."

@@ -18,7 +18,10 @@ from sources.models import Job, Source, State
 WAITING = "Sources wait, because the Claude account has reached a spend limit or cannot pay."
 PAUSE = datetime.timedelta(minutes=30)
 MAX_WAITS = 2000  # six weeks, which outlasts a monthly limit
-_LIMIT = re.compile(r"(usage|spend(ing)?|billing) (limit|cap)|credit balance", re.IGNORECASE)
+_LIMIT = re.compile(
+    r"(usage|spend(ing)?|billing) (limit|cap)|credit balance|budget (has been )?exceeded",
+    re.IGNORECASE,
+)
 _CODES = ("enforced_spend_limit_reached", "organization_on_hold")
 
 
@@ -26,7 +29,7 @@ def is_blocked(error: anthropic.APIStatusError) -> bool:
     if error.status_code == 402 or error.type == "billing_error" or error.error_code in _CODES:
         return True
     # A limit that the user set has no status or type of its own.
-    return error.status_code == 400 and bool(_LIMIT.search(error.api_message or ""))
+    return error.status_code in (400, 429) and bool(_LIMIT.search(error.api_message or ""))
 
 
 @transaction.atomic
@@ -46,8 +49,9 @@ def resume() -> None:
     _reschedule(paused(), timezone.now(), "")
 
 
-def try_now(areas: Collection[Area]) -> None:
-    paused().filter(area__in=areas).update(run_after=timezone.now())
+def try_now(areas: Collection[Area]) -> bool:
+    """Whether anything was waiting."""
+    return bool(paused().filter(area__in=areas).update(run_after=timezone.now()))
 
 
 def paused() -> QuerySet[Job]:

@@ -48,8 +48,10 @@ def extractor_status(caller: Caller) -> dict[str, Any]:
 def claude_paused(context: dict[str, Any]) -> dict[str, Any]:
     request = context["request"]
     job = claude_account.paused().filter(area__in=request.caller.areas).first()
+    is_owner = request.caller.user.is_superuser
     return {
-        "notice": job.error if job else "",
+        "notice": job and (job.error if is_owner else claude_account.WAITING),
+        "is_owner": is_owner,
         "can_retry": bool(request.caller.editable),
         "back": request.get_full_path(),
         "csrf_token": context.get("csrf_token"),

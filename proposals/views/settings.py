@@ -28,7 +28,8 @@ def overview(request: PageRequest) -> HttpResponse:
     caller = request.caller
     if request.method == "POST":
         jobs.background_retry(caller.editable_areas)
-        claude_account.try_now(caller.editable_areas)
+        if claude_account.try_now(caller.editable_areas):
+            messages.info(request, "Claude is asked again. If the notice stays, it still refuses.")
         return back_or(request, reverse("settings"))
     visible = Job.objects.filter(area__in=caller.areas)
     unfinished = visible.filter(state__in=jobs.UNFINISHED)

@@ -11,6 +11,8 @@ from tests.support.making import extract, read_source, work
 LIMITS = [
     Failure(400, "invalid_request_error", "You have reached your specified API usage limits."),
     Failure(400, "invalid_request_error", "Your credit balance is too low."),
+    Failure(400, "budget_exceeded", "Budget has been exceeded! Max budget: 10.0"),
+    Failure(429, "rate_limit_error", "You have reached your API usage limits."),
     Failure(402, "billing_error", "The card was <b>declined</b>."),
     Failure(429, "rate_limit_error", "Enough for now.", code="enforced_spend_limit_reached"),
 ]
@@ -53,6 +55,6 @@ def test_the_queue_goes_on_once_the_account_is_mended(claude, queue, web, how):
 
 
 def test_even_this_wait_ends(claude, queue):
-    claude.otherwise = LIMITS[2]
+    claude.otherwise = LIMITS[0]
     Job.objects.update(waits=claude_account.MAX_WAITS)
     assert (extract(queue[0]), "six weeks" in queue[0].detail) == ("failed", True)

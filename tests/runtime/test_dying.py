@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from areas.people import person_invite
+from areas.web import server_error
 from brain.runtime import causes, deaths, postgres
 from brain.runtime.home import Home
 from tests.runtime.test_doctor import report
@@ -98,7 +99,26 @@ def test_why_the_database_ended():
     first, second = causes.postgres_crashes(CRASH + full + CRASH)
     assert (first.endswith("Illegal instruction"), second.endswith("on device")) == (True, True)
     assert "permissions" in causes.postgres_end("FATAL:  data directory has invalid permissions\n")
-    assert causes.postgres_end("LOG:  checkpoint complete\n") == causes.KILLED
+    orphan = "FATAL:  terminating connection due to unexpected postmaster exit\n"
+    assert {causes.postgres_end(log) for log in ("", orphan, "LOG:  fine\n")} == {causes.KILLED}
+    lost = "postgres: could not find the database system\nExpected it in /data,\nbut it is gone\n"
+    assert causes.postgres_end(lost * 2) == (
+        "could not find the database system Expected it in /data, but it is gone"
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "url", "shown"),
+    [("127.0.0.1", "", True), ("192.0.2.7", "", False), ("127.0.0.1", "https://x.example", False)],
+)
+def test_the_error_page_quotes_the_log_only_on_this_machine(
+    recorder, rf, settings, address, url, shown
+):
+    settings.BRAIN_URL = url
+    for _ in range(deaths.OFTEN):
+        recorder.died(deaths.DATABASE, "signal 4", "postgres.log")
+    page = server_error(rf.get("/", REMOTE_ADDR=address)).text
+    assert ("keeps dying" in page, "signal 4" in page) == (True, shown)
 
 
 @pytest.mark.slow
@@ -138,7 +158,7 @@ def test_a_worker_that_keeps_crashing_is_reported(brain):
     brain.env["BRAIN_EMBEDDING_MODEL"] = "none"
     brain.up()
     for count in range(1, deaths.OFTEN + 1):
-        os.kill(eventually(lambda: brain.child("celery")).pid, signal.SIGILL)
+        os.kill(eventually(lambda: brain.child(" worker ")).pid, signal.SIGILL)
         eventually(lambda count=count: brain.output.count("Illegal instruction") == count)
     assert "The worker keeps dying" in brain.output
     assert "The worker keeps dying" in brain.run("doctor", check=False).stdout

@@ -39,7 +39,7 @@ def cut_off(brain):
 
 def test_after_an_interrupted_fetch_two_at_once_fetch_once_and_then_need_no_network(brain, cache):
     first = fetching(brain, start_new_session=True)
-    eventually(lambda: list(cache.glob("conda/packages/*/")))
+    eventually(lambda: list(cache.glob("servers.new/packages/*/")))
     os.killpg(first.pid, signal.SIGKILL)
     assert first.communicate()[0] == ""
 
@@ -67,6 +67,24 @@ def test_without_a_network_the_first_start_says_so_and_servers_of_your_own_do(br
     brain.env["BRAIN_EMBEDDING_MODEL"] = "none"
     brain.up()
     assert (brain.stop(), list(cache.glob("servers-*"))) == (0, [])
+
+
+def test_servers_that_lost_or_damaged_a_file_are_fetched_again(brain, cache):
+    programs = Path(fetching(brain).communicate()[0].strip())
+    size = (programs / "psql").stat().st_size
+    [library] = programs.parent.glob("lib/vector.*")
+    for damage in (library.unlink, lambda: os.truncate(programs / "psql", 10)):
+        damage()
+        assert "Fetching" in fetching(brain).communicate()[1]
+        assert (library.exists(), (programs / "psql").stat().st_size) == (True, size)
+
+
+def test_a_postgresql_of_another_version_is_named(brain, tmp_path):
+    for name in ("initdb", "postgres"):
+        (tmp_path / name).write_text("#!/bin/sh\necho 'postgres (PostgreSQL) 15.4'")
+        (tmp_path / name).chmod(0o755)
+    brain.env["BRAIN_POSTGRES_BIN"] = str(tmp_path)
+    assert "PostgreSQL 15, and this home needs 18" in brain.run("areas", check=False).stderr
 
 
 def test_a_file_that_differs_from_its_pin_is_refused(brain, cache, tmp_path):
