@@ -117,7 +117,7 @@ def _launch(home: Home, log: Path) -> subprocess.Popen[bytes]:
 
 
 def _require_version(home: Home, programs: Path) -> None:
-    command = [programs / "postgres", "--version"]
+    command = [str(programs / "postgres"), "--version"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if not (found := re.search(r"\(PostgreSQL\) (\d+)", result.stdout)):
         raise StartError(f"The PostgreSQL in {programs} does not run: {result.stderr.strip()}")
