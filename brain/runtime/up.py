@@ -2,6 +2,7 @@
 
 import fcntl
 import http.client
+import io
 import os
 import shutil
 import signal
@@ -66,6 +67,12 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
         web = supervisor.add("web", serving) if "web" in parts else None
         database.prepare(strict=True)
         home.prepared.touch()
+        # Before the worker starts: one of its jobs might crash the database under them.
+        if demo:
+            call_command("demo")
+        welcome = io.StringIO()
+        if web:
+            call_command("password", url=url, if_unset=True, stdout=welcome)
         # Taken before the worker starts, or that would download the model first, unseen.
         model_lock = stack.enter_context(home.model_lock.open("a"))
         fcntl.flock(model_lock, fcntl.LOCK_SH)
@@ -73,12 +80,9 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
             supervisor.add("worker", _worker_command(queues))
             with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
                 import_string("sources.broker.worker_seen")()
-        if demo:
-            call_command("demo")
         if web:
             _wait_for_web(supervisor, web, local, port)
-            print(f"\nYour brain is running at {url}", flush=True)
-            call_command("password", url=url, if_unset=True)
+            print(f"\nYour brain is running at {url}\n{welcome.getvalue()}", end="", flush=True)
         if "schedule" in parts:  # last, so that it does not slow the first page
             supervisor.add("beat", BEAT)
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
