@@ -13,8 +13,10 @@ _NAME = (
     r"|(?:api|access|secret|private|account|encryption|signing|license|master|app)[ _-]?key"
     r"(?:[_-]?base)?|(?-i:_KEY)|_auth)"
 )
+# A repeated group is made atomic, and never possessive: Python before 3.11.5, which Debian 12
+# ships, matches the possessive form wrongly.
 _VALUE = (
-    r"""(?:"(?P<a>(?:[^"\\\n]|\\(?!"[,}\]]).){1,500}+)\\?"|"""
+    r"""(?:"(?P<a>(?>(?:[^"\\\n]|\\(?!"[,}\]]).){1,500}))\\?"|"""
     r"""'(?P<b>[^'\n]{1,500}+)'|(?P<c>[^\s"'`]++))"""
 )
 _LINE = r"[^\n|;&]{0,200}?"  # of the same command
@@ -23,8 +25,9 @@ _LINE = r"[^\n|;&]{0,200}?"  # of the same command
 _CERTAIN = [
     re.compile(pattern)
     for pattern in (
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*+"
-        r"(?P<a>(?:(?!-----)[\w\s+/=:,.\\-])++(?=-----END)|(?:[A-Za-z0-9+/=]{16,}+(?:\s|\\n)*+)++)",
+        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?>(?:\s|\\n)*)"
+        r"(?P<a>(?>(?:(?!-----)[\w\s+/=:,.\\-])+)(?=-----END)"
+        r"|(?>(?:[A-Za-z0-9+/=]{16,}+(?>(?:\s|\\n)*))+))",
         r"(?<![\w-])(?P<a>(?:A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"
         r"|(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|pypi-"
         r"|dop_v1_|shpat_|GOCSPX-|ya29\.)[\w-]{16,}+|SG\.[\w-]{16,}+\.[\w-]{16,}+"
