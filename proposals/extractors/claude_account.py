@@ -3,9 +3,9 @@
 import datetime
 import re
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 from uuid import UUID
 
-import anthropic
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,6 +14,9 @@ from areas.models import Area
 from areas.text import one_line
 from sources.jobs import EXTRACT, Fail, Wait
 from sources.models import Job, Source, State
+
+if TYPE_CHECKING:  # the pages import this module, and the SDK takes seconds to import
+    import anthropic
 
 WAITING = "Sources wait, because the Claude account has reached a spend limit or cannot pay."
 PAUSE = datetime.timedelta(minutes=30)
@@ -25,7 +28,7 @@ _LIMIT = re.compile(
 _CODES = ("enforced_spend_limit_reached", "organization_on_hold")
 
 
-def is_blocked(error: anthropic.APIStatusError) -> bool:
+def is_blocked(error: "anthropic.APIStatusError") -> bool:
     if error.status_code == 402 or error.type == "billing_error" or error.error_code in _CODES:
         return True
     # A limit that the user set has no status or type of its own.

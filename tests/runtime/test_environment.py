@@ -5,6 +5,7 @@ import pytest
 
 from brain.runtime.environment import database_from
 from brain.runtime.home import StartError
+from tests.support.machine import ROOT
 
 
 def test_a_database_address_is_taken_apart():
@@ -30,3 +31,12 @@ def test_the_model_runtime_reports_to_nobody(tmp_path):
     script = "import brain; from sources.readers import ocr; ocr._engine()"
     subprocess.run([sys.executable, "-c", script], env={"HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.rglob("Microsoft")) == []
+
+
+def test_the_pages_load_without_the_claude_sdk():
+    """It would nearly double the time to the first page."""
+    script = (
+        "import sys, django; django.setup(); import brain.urls, proposals.templatetags.proposals; "
+        "sys.exit('anthropic' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
