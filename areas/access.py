@@ -54,10 +54,13 @@ class Caller:
     def has_scope(self, scope: Scope) -> bool:
         return Scope.values.index(self.scope) >= Scope.values.index(scope)
 
+    def may_change(self, area: Area) -> bool:
+        return area.id in self.editable or area.holder_id == self.user.id
+
     def require(self, scope: Scope, area: Area | None = None) -> None:
         if not self.has_scope(scope):
             raise Forbidden(f"This needs a token with the {scope} scope; yours has {self.scope}.")
-        if area and area.id not in self.editable:
+        if area and not self.may_change(area):
             raise Forbidden(f"You can read {area}, but not change it.")
 
     def require_owner(self) -> None:
@@ -74,9 +77,11 @@ class Caller:
 
 def caller_for_user(user: User, via: str, scope: Scope = Scope.REVIEW) -> Caller:
     if user.is_superuser:
-        areas = tuple(Area.objects.raw("SELECT * FROM areas_area ORDER BY position"))
+        query = "SELECT * FROM areas_area WHERE holder_id IS NULL ORDER BY position"
+        areas = tuple(Area.objects.raw(query))
         return Caller(user, scope, areas, frozenset(area.id for area in areas), via)
-    memberships = user.memberships.select_related("area").order_by("area__position")
+    memberships = user.memberships.filter(area__holder=None)
+    memberships = memberships.select_related("area").order_by("area__position")
     editable = frozenset(m.area_id for m in memberships if m.level == Membership.Level.EDITOR)
     return Caller(user, scope, tuple(m.area for m in memberships), editable, via)
 

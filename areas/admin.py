@@ -41,6 +41,13 @@ class OwnersOnly(admin.ModelAdmin):  # type: ignore[type-arg]
 class ReadOnly(OwnersOnly):
     """For rows that only a service may write."""
 
+    area_path = ""  # from a row to its area, if that can be someone's tray
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """Nobody's unfiled sources show here, not even to an owner."""
+        rows: QuerySet[Any] = super().get_queryset(request)
+        return rows.filter(**{f"{self.area_path}__holder": None}) if self.area_path else rows
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -74,6 +81,11 @@ class BrainUserAdmin(OwnersOnly, UserAdmin):  # type: ignore[type-arg]
 
 @admin.register(Membership)
 class MembershipAdmin(OwnersOnly):
+    def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest) -> Any:
+        if db_field.name == "area":
+            return Area.objects.filter(holder=None)
+        return super().get_field_queryset(db, db_field, request)
+
     list_display = ("user", "area", "level")
     list_filter = ("area", "level")
     search_fields = ("user__username",)

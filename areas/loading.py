@@ -45,7 +45,7 @@ def _digest(text: str) -> str:
 @transaction.atomic
 def areas_load(text: str) -> None:
     config = config_parse(text)
-    for area in Area.objects.exclude(name__in=config.areas):
+    for area in Area.objects.filter(holder=None).exclude(name__in=config.areas):
         try:
             area.delete()
         except ProtectedError:

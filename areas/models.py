@@ -44,17 +44,29 @@ class User(AbstractUser):
 
 
 class Area(PublicModel):
+    """One from areas.toml, or a *tray*: where one person's unfiled sources wait.
+
+    A tray is among no caller's areas, so whatever goes by those leaves it out.
+    """
+
     name = models.SlugField(unique=True)
     title = models.TextField()
     description = models.TextField()
     language = models.TextField()
     position = models.PositiveIntegerField()
+    holder = models.OneToOneField(
+        User, models.CASCADE, null=True, blank=True, related_name="+", help_text="Of a tray."
+    )
 
     class Meta:
         ordering = ("position",)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_tray(self) -> bool:
+        return self.holder_id is not None
 
     def live_shapes(self) -> list["Shape"]:
         return list(self.shapes.filter(retired=False).prefetch_related("sections"))

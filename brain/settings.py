@@ -147,6 +147,8 @@ CELERY_BEAT_SCHEDULE = {
     "journal": {"task": "brain.journal.tasks.index", "schedule": 5, "options": {"expires": 5}},
     "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
     "days": {"task": "brain.agenda.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
+    "cards": {"task": "proposals.tasks.catch_up", "schedule": 20, "options": {"expires": 20}},
+    "reread": {"task": "sources.tasks.catch_up", "schedule": 20, "options": {"expires": 20}},
     "digest": {
         "task": "brain.agenda.tasks.send_digests",
         "schedule": 30,

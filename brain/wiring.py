@@ -39,6 +39,8 @@ STAGES = {
     "read": Stage(Hook("sources.intake.reading:read_job"), part="read", report=_SHOW_ON_SOURCE),
     # New chunks get their vectors: a source's after reading, and a note's after each change.
     "embed": Stage(Hook("brain.search.index.vectors:embed_job"), part="embed"),
+    # The rules write its card. An unfiled source gets a suggested area, for which it is embedded.
+    "card": Stage(Hook("proposals.extraction.describing:card_job"), part="embed"),
     # An extractor proposes operations, and the owner's rule may accept some at once.
     "extract": Stage(
         Hook("proposals.extraction.job:extract_job"), part="extract", report=_SHOW_ON_SOURCE
@@ -51,7 +53,8 @@ STAGES = {
     ),
     # The ledger has changed, so the bank statements are matched with it again.
     "match": Stage(Hook("proposals.extraction.statements.proposing:match_job"), part="extract"),
-    # These two are no part of a source's way.
+    # These three are no part of a source's way.
+    "reread": Stage(Hook("sources.intake.rereading:reread_job"), part="read"),
     "reindex": Stage(Hook("brain.search.index.reindexing:reindex_job"), part="embed"),
     "journal": Stage(Hook("brain.journal.indexing:index_job"), part="embed"),
 }
@@ -69,7 +72,11 @@ def stage(kind: str) -> Stage:
 AFTER_READING = [
     Hook("brain.search.index.indexing:index_reading"),
     Hook("brain.agenda.mentions:mentions_store"),
+    Hook("sources.cards:card_ask"),
 ]
+
+# With the source whose card changed.
+AFTER_CARD_CHANGE = [Hook("brain.search.index.indexing:index_card")]
 
 # With the source whose proposals rest on a reading that a newer one has replaced.
 AFTER_REREADING = [Hook("proposals.moves:source_reread")]
@@ -120,6 +127,10 @@ BEFORE_SEARCH = {"journal": Hook("brain.journal.indexing:catch_up")}
 SEARCH_LOADERS = {"journal": Hook("brain.journal.indexing:entries_load")}
 WITH_REINDEX = [Hook("brain.journal.indexing:index_again")]
 
+# With the caller, a file and its name. If that is a chatbot's export, it goes into the journal, and
+# this returns what to tell the person.
+JOURNAL_IMPORT = Hook("brain.journal.importers.chats:chats_import")
+
 # Reading holds a large import back if extracting it would cost money.
 EXTRACTION_COSTS_MONEY = Hook("proposals.extraction.protocol:costs_money")
 
@@ -154,6 +165,7 @@ FORMATS = (
     "winmail",
     "docx",
     "xlsx",
+    "photos",
     "archive",
     "image",
     "mbox",

@@ -1,5 +1,6 @@
 """The one adapter between the tools and django-mcp-server."""
 
+import base64
 import logging
 import sys
 from collections.abc import Callable
@@ -34,6 +35,12 @@ class Broken(BrainError):
     status = 500
 
 
+class WithPicture(str):
+    """A tool's reply that is followed by a picture."""
+
+    jpeg: bytes
+
+
 @dataclass(frozen=True)
 class ServedTool:
     tool: Tool
@@ -46,7 +53,7 @@ class ServedTool:
     def reply(self, caller: Caller, arguments: dict[str, Any], address: str) -> str:
         with linking_to(address) as links:
             text = self.tool(caller, arguments)
-        if not self.with_links:
+        if not self.with_links or isinstance(text, WithPicture):
             return text
         # A pattern takes less of an agent's context than a link for each of many.
         patterns = (
@@ -105,9 +112,13 @@ class BrainServer(DjangoMCP):  # type: ignore[misc]
             if request is None or caller_of(request).has_scope(entry.scope)
         ]
 
-    async def call_tool(self, name: str, arguments: dict[str, Any]) -> list[types.TextContent]:
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> list[types.ContentBlock]:
         text = await sync_to_async(self._call)(django_request_ctx.get(None), name, arguments)
-        return [types.TextContent(type="text", text=_sendable(text))]
+        blocks: list[types.ContentBlock] = [types.TextContent(type="text", text=_sendable(text))]
+        if isinstance(text, WithPicture):
+            data = base64.b64encode(text.jpeg).decode()
+            blocks.append(types.ImageContent(type="image", data=data, mimeType="image/jpeg"))
+        return blocks
 
     def _call(self, request: Any, name: str, arguments: dict[str, Any]) -> str:
         try:

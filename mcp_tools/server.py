@@ -3,14 +3,14 @@
 from areas.models import Scope
 from brain.agenda.tool import brain_agenda
 from mcp_tools.adapter import BrainServer, ServedTool
-from mcp_tools.tools import HOW_TO_READ, brain_add_source, brain_inbox
+from mcp_tools.tools import HOW_TO_READ, brain_add_source, brain_inbox, brain_read_source
 from proposals.extraction import prompt
 from proposals.extraction.propose import brain_propose
 from proposals.extraction.remember import brain_remember
 from proposals.review.opinions import brain_unchecked, brain_verdict
 from proposals.tools.changes import brain_changes
 from proposals.tools.ledger import brain_costs, brain_timeline
-from proposals.tools.reading import brain_list, brain_read, brain_read_source, brain_search
+from proposals.tools.reading import brain_list, brain_read, brain_search
 from proposals.tools.toolkit import Tool
 
 INSTRUCTIONS = """\

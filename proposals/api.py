@@ -167,7 +167,7 @@ def _others(preview: Preview) -> list[dict[str, Any]]:
     listed = []
     for key, source in preview.others.items():
         passages = [passage.text for passage in cited if passage.other == key]
-        listed.append({"id": key, "title": str(source), "passages": passages})
+        listed.append({"id": key, "title": source.own_title, "passages": passages})
     return listed
 
 

@@ -34,6 +34,12 @@ class Notation:
     decimal_mark: str
     day_order: str
 
+    @classmethod
+    def of(cls, reading: Reading) -> "Notation":
+        text = reading.text[:200_000]
+        language = language_of(text)
+        return cls(reading, language, decimal_mark(text, language), day_order(text, language))
+
 
 class Bundle:
     def __init__(self, source: Source) -> None:
@@ -75,13 +81,13 @@ class Bundle:
     @cached_property
     def notations(self) -> dict[UUID, Notation]:
         """By reading: an English mail may carry a Dutch quote."""
-        found = {}
-        for reading in self.readings:
-            text = reading.text[:200_000]
-            language = language_of(text)
-            mark, order = decimal_mark(text, language), day_order(text, language)
-            found[reading.id] = Notation(reading, language, mark, order)
-        return found
+        return {reading.id: Notation.of(reading) for reading in self.readings}
+
+    def notation_of(self, passage: Passage) -> Notation:
+        """The passage may be from a reading that a better one has since replaced."""
+        if passage.reading in self.notations:
+            return self.notations[passage.reading]
+        return Notation.of(Reading.objects.get(id=passage.reading))
 
     @cached_property
     def pages(self) -> list[list[Slice]]:

@@ -120,7 +120,7 @@ def _words(text: str) -> set[str]:
 
 
 def _title_of(source: Source) -> str:
-    title = one_line(PREFIXES.sub("", str(source)), MAX_TITLE)
+    title = one_line(PREFIXES.sub("", source.own_title), MAX_TITLE)
     return title if note_name(title) else "Untitled"
 
 

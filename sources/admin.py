@@ -8,6 +8,7 @@ from areas.admin import ReadOnly
 from sources.models import (
     Attachment,
     FetchedMail,
+    FilingRule,
     ImportBatch,
     Job,
     Mail,
@@ -21,6 +22,7 @@ from sources.models import (
     Source,
     SourceEvent,
     StatementLayout,
+    Thumbnail,
     WatchedFile,
     WatchedFolder,
 )
@@ -28,6 +30,7 @@ from sources.models import (
 
 @admin.register(Source)
 class SourceAdmin(ReadOnly):
+    area_path = "area"
     list_display = ("__str__", "area", "kind", "sender", "date", "state")
     list_filter = ("area", "kind", "state", "status")
     search_fields = ("title", "filename", "sender", "sha256")
@@ -35,15 +38,17 @@ class SourceAdmin(ReadOnly):
 
 @admin.register(Original)
 class OriginalAdmin(ReadOnly):
+    area_path = "source__area"
     list_filter = ("source__area", "source__kind")
     search_fields = ("source__title", "source__filename")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return Original.objects.select_related("source").defer("data")
+        return super().get_queryset(request).select_related("source").defer("data")
 
 
 @admin.register(Attachment)
 class AttachmentAdmin(ReadOnly):
+    area_path = "parent__area"
     list_display = ("name", "parent")
     list_filter = ("parent__area",)
     search_fields = ("name", "parent__title")
@@ -51,6 +56,7 @@ class AttachmentAdmin(ReadOnly):
 
 @admin.register(Reading)
 class ReadingAdmin(ReadOnly):
+    area_path = "source__area"
     list_display = ("source", "created_at")
     list_filter = ("source__area", "source__kind")
     search_fields = ("source__title", "text")
@@ -58,6 +64,7 @@ class ReadingAdmin(ReadOnly):
 
 @admin.register(SourceEvent)
 class SourceEventAdmin(ReadOnly):
+    area_path = "source__area"
     list_display = ("source", "field", "old", "new", "user", "created_at")
     list_filter = ("source__area", "field")
     search_fields = ("source__title",)
@@ -65,6 +72,7 @@ class SourceEventAdmin(ReadOnly):
 
 @admin.register(Job)
 class JobAdmin(ReadOnly):
+    area_path = "area"
     list_display = ("kind", "area", "source", "state", "run_after", "error")
     list_filter = ("kind", "state", "area")
     search_fields = ("source__title", "error")
@@ -72,6 +80,7 @@ class JobAdmin(ReadOnly):
 
 @admin.register(ImportBatch)
 class ImportBatchAdmin(ReadOnly):
+    area_path = "area"
     list_display = ("name", "area", "choice", "created_at")
     list_filter = ("area", "choice")
     search_fields = ("name",)
@@ -79,6 +88,7 @@ class ImportBatchAdmin(ReadOnly):
 
 @admin.register(Page)
 class PageAdmin(ReadOnly):
+    area_path = "reading__source__area"
     list_display = ("reading", "number")
     list_filter = ("reading__source__area",)
     search_fields = ("reading__source__title", "reading__source__filename")
@@ -86,6 +96,7 @@ class PageAdmin(ReadOnly):
 
 @admin.register(Mail)
 class MailAdmin(ReadOnly):
+    area_path = "source__area"
     list_display = ("source", "sent_at", "thread")
     list_filter = ("source__area",)
     search_fields = ("topic", "message_id")
@@ -114,6 +125,7 @@ class StatementLayoutAdmin(ReadOnly):
 
 @admin.register(PurgedMember)
 class PurgedMemberAdmin(ReadOnly):
+    area_path = "parent__area"
     list_display = ("parent", "mark")
     list_filter = ("parent__area",)
     search_fields = ("parent__title", "parent__filename")
@@ -145,3 +157,20 @@ class WatchedFileAdmin(ReadOnly):
     list_display = ("__str__", "folder", "taken", "error")
     list_filter = ("taken", "folder__area")
     search_fields = ("name",)
+
+
+@admin.register(FilingRule)
+class FilingRuleAdmin(ReadOnly):
+    """Without the sender, which is its person's own business."""
+
+    fields = ("user", "area", "created_at")
+    list_display = ("__str__", "user", "created_at")
+    list_filter = ("area",)
+    search_fields = ("user__username",)
+
+
+@admin.register(Thumbnail)
+class ThumbnailAdmin(ReadOnly):
+    area_path = "source__area"
+    list_filter = ("source__area",)
+    search_fields = ("source__title", "source__filename")

@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.files.base import ContentFile
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -9,25 +10,41 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from areas.access import Caller
 from areas.authentication import caller_of
 from areas.models import Scope, Status
 from brain.common.errors import Invalid
 from brain.common.rest import Body, PageQuery, Schema, list_response, list_schema
-from sources.intake.files import Taken, batch_opened, file_add
+from sources.cards import card_correct
+from sources.filing import rules_apply, source_file, suggestion_for
+from sources.intake.files import Taken, batch_opened, file_add, photos_joined
+from sources.intake.jotting import typed_add
 from sources.intake.reading import source_unlock
 from sources.jobs import broker
-from sources.models import ImportBatch, Source, State
+from sources.models import DocumentType, ImportBatch, Source, State
 from sources.originals import original_response
 from sources.purging import source_purge
-from sources.refiling import source_refile
-from sources.selectors import source_get, source_list, thread_of
+from sources.readers.contract import File
+from sources.selectors import source_get, source_list, sources_narrowed, thread_of
 from sources.services import source_add, source_retry
+
+
+class CardSchema(Schema):
+    """A description that nobody has reviewed."""
+
+    title = serializers.CharField()
+    type = serializers.CharField(help_text=f"Blank, or {', '.join(DocumentType.values)}.")
+    party = serializers.CharField()
+    date = serializers.DateField(allow_null=True)
+    summary = serializers.CharField()
 
 
 class SourceSummary(Schema):
     id = serializers.UUIDField()
-    area = serializers.CharField()
-    title = serializers.CharField(source="__str__")
+    area = serializers.CharField(source="area_name", help_text="Blank while it is unfiled.")
+    title = serializers.CharField(source="own_title")
+    name = serializers.CharField(source="__str__", help_text="By its card, as the pages call it.")
+    card = CardSchema()
     filename = serializers.CharField()
     kind = serializers.CharField()
     sender = serializers.CharField()
@@ -46,15 +63,27 @@ class SourceDetail(SourceSummary):
     attachments = SourceSummary(many=True, help_text="Or the members of a mailbox or archive.")
     thread = serializers.ListField(child=serializers.UUIDField(), help_text="Oldest first.")
     invoice = serializers.DictField(allow_null=True, help_text="The data of an e-invoice.")
+    caption = serializers.CharField()
+    url = serializers.CharField(help_text="Of a web page.")
+    suggested_area = serializers.CharField(help_text="While it is unfiled, if there is one.")
 
 
 class NewSource(Body):
-    area = serializers.CharField()
+    area = serializers.CharField(
+        default="", allow_blank=True, allow_null=True, help_text="Without one, it is unfiled."
+    )
     file = serializers.FileField(required=False, allow_empty_file=True)
     text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
     title = serializers.CharField(required=False, allow_blank=True)
     sender = serializers.CharField(required=False, allow_blank=True)
     date = serializers.DateField(required=False, allow_null=True)
+    caption = serializers.CharField(required=False, allow_blank=True, help_text="For a photo.")
+    url = serializers.CharField(
+        required=False, allow_blank=True, help_text="Where this page is from. It is not fetched."
+    )
+    one_document = serializers.BooleanField(
+        default=False, help_text="Several photos, each sent as `file`, are its pages."
+    )
 
     password = serializers.CharField(
         required=False, trim_whitespace=False, help_text="For a PDF. Not stored."
@@ -70,11 +99,15 @@ class NewSource(Body):
 class SourceQuery(PageQuery):
     area = serializers.CharField(default="", allow_blank=True)
     state = serializers.ChoiceField(State.choices, required=False)
+    party = serializers.CharField(default="", allow_blank=True, help_text="Part of its name.")
+    type = serializers.ChoiceField(DocumentType.values, default="", allow_blank=True)
+    year = serializers.IntegerField(min_value=1, max_value=9999, required=False)
 
 
-def _detail(source: Source) -> dict[str, Any]:
+def _detail(caller: Caller, source: Source) -> dict[str, Any]:
     reading = source.latest_reading()
     attached = [each.child for each in source.attachments.select_related("child__area")]
+    suggestion = suggestion_for(caller, source) if source.area.is_tray else None
     data = {
         **SourceSummary(source).data,
         "text": reading.text if reading else "",
@@ -82,6 +115,9 @@ def _detail(source: Source) -> dict[str, Any]:
         "attachments": SourceSummary(attached, many=True).data,
         "thread": [each.id for each in thread_of(source)],
         "invoice": reading.meta.get("invoice") if reading else None,
+        "caption": source.caption,
+        "url": reading.address if reading else source.url,
+        "suggested_area": suggestion.area.name if suggestion else "",
     }
     if source.busy and not source.detail and not broker.worker_running():
         data["detail"] = broker.NO_WORKER
@@ -95,7 +131,10 @@ class Sources(APIView):
     def get(self, request: Request) -> Response:
         """List sources, newest first."""
         query = SourceQuery.parse(request.query_params)
-        sources = source_list(caller_of(request), query["area"])
+        sources = source_list(caller_of(request), query["area"], unfiled=True)
+        sources = sources_narrowed(
+            sources, party=query["party"], type=query["type"], year=query.get("year")
+        )
         if "state" in query:
             sources = sources.filter(state=query["state"])
         return list_response(request, sources, query, lambda s: SourceSummary(s, many=True).data)
@@ -106,9 +145,14 @@ class Sources(APIView):
         caller_of(request).require(Scope.PROPOSE)
         fields = NewSource.parse(request.data)
         file, text = fields.pop("file", None), fields.pop("text", "")
-        if (file is None) == (not text) or len(request.FILES.getlist("file")) > 1:
+        files = request.FILES.getlist("file")
+        if fields.pop("one_document") and len(files) > 1:
+            joined = photos_joined([File(each.name or "", each.read()) for each in files])
+            file, files = ContentFile(joined.data, joined.name), []
+        if (file is None) == (not text) or len(files) > 1:
             raise Invalid("Send either one file or a text that is not empty.")
-        caller, area, password = caller_of(request), fields.pop("area"), fields.pop("password", "")
+        caller, password = caller_of(request), fields.pop("password", "")
+        area = fields.pop("area") or ""
         name, choice = (
             file.name if file is not None else "",
             ImportBatch.Choice.KEEP if fields.pop("search_only") else "",
@@ -116,13 +160,15 @@ class Sources(APIView):
         with batch_opened(caller, area, name or "Text", 1, choice) as batch:
             if text:
                 taken = Taken()
-                taken.count(*source_add(caller, area, text, batch=batch, **fields))
+                # Programs that name an area have always had an undated text stay undated.
+                add = source_add if area else typed_add
+                taken.count(*add(caller, area, text, batch=batch, **fields))
             else:
                 taken = file_add(caller, area, file, filename=name, batch=batch, **fields)
         assert taken.first
         if password:
             source_unlock(caller, taken.first, password)
-        reply = _detail(taken.first)
+        reply = _detail(caller, taken.first)
         reply["warnings"] += taken.refused
         return Response(reply, status=201 if taken.added else 200)
 
@@ -131,7 +177,8 @@ class OneSource(APIView):
     @extend_schema(responses=SourceDetail)
     def get(self, request: Request, id: UUID) -> Response:
         """A source, with its state and the text read from it."""
-        return Response(_detail(source_get(caller_of(request), id)))
+        caller = caller_of(request)
+        return Response(_detail(caller, source_get(caller, id, unfiled=True)))
 
 
 class SourceOriginal(APIView):
@@ -142,20 +189,46 @@ class SourceOriginal(APIView):
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The original bytes."""
         caller = caller_of(request)
-        return original_response(caller, source_get(caller, id))
+        return original_response(caller, source_get(caller, id, unfiled=True))
+
+
+class CardCorrection(Body):
+    title = serializers.CharField(required=False, allow_blank=True)
+    type = serializers.CharField(required=False, allow_blank=True)
+    party = serializers.CharField(required=False, allow_blank=True)
+    date = serializers.DateField(required=False, allow_null=True)
+    summary = serializers.CharField(required=False, allow_blank=True)
+    any_date = serializers.BooleanField(default=False, help_text="Even if the text lacks it.")
+
+
+class SourceCard(APIView):
+    @extend_schema(request=CardCorrection, responses=SourceDetail)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Correct the given fields of a source's card. Needs the review scope."""
+        caller = caller_of(request)
+        source, given = source_get(caller, id, unfiled=True), CardCorrection.parse(request.data)
+        any_date = given.pop("any_date")
+        card_correct(caller, source, given, any_date=any_date)
+        return Response(_detail(caller, source))
 
 
 class Refiling(Body):
     area = serializers.CharField()
+    always = serializers.BooleanField(
+        default=False, help_text="For an unfiled one: file all from its sender there."
+    )
 
 
 class SourceRefile(APIView):
     @extend_schema(request=Refiling, responses=SourceDetail)
     def post(self, request: Request, id: UUID) -> Response:
-        """Move a source to another area, to be extracted there. Needs the review scope."""
+        """File a source, or move it to another area. Needs the review scope."""
         caller = caller_of(request)
-        source = source_refile(caller, source_get(caller, id), **Refiling.parse(request.data))
-        return Response(_detail(source))
+        source, asked = source_get(caller, id, unfiled=True), Refiling.parse(request.data)
+        source = source_file(caller, source, **asked)
+        if asked["always"]:
+            rules_apply(caller)
+        return Response(_detail(caller, source))
 
 
 class SourceRetry(APIView):
@@ -163,8 +236,8 @@ class SourceRetry(APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Try a failed source again. Needs the review scope."""
         caller = caller_of(request)
-        source_retry(caller, source_get(caller, id))
-        return Response(_detail(source_get(caller, id)))
+        source_retry(caller, source_get(caller, id, unfiled=True))
+        return Response(_detail(caller, source_get(caller, id, unfiled=True)))
 
 
 class Remains(Schema):
@@ -179,4 +252,4 @@ class SourcePurge(APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Remove a source's words for good. Says what may still hold them. For the owner."""
         caller = caller_of(request)
-        return Response(source_purge(caller, source_get(caller, id)).remains)
+        return Response(source_purge(caller, source_get(caller, id, unfiled=True)).remains)

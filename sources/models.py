@@ -1,4 +1,6 @@
+import datetime
 import re
+from dataclasses import dataclass
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -6,8 +8,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from areas import trays
 from areas.models import Area, PublicModel, Status, Token, User
-from sources.readers.contract import LOCKED
+from brain.common.text import fold
+from sources.readers.contract import EDITION, LOCKED
 from sources.readers.statements.rows import WAITS
 
 
@@ -19,6 +23,40 @@ class State(models.TextChoices):
     FAILED = "failed"
     STORED = "stored", "Search only"
     PURGED = "purged"
+    UNFILED = "unfiled"
+
+
+class DocumentType(models.TextChoices):
+    INVOICE = "invoice"
+    QUOTE = "quote"
+    RECEIPT = "receipt"
+    CREDIT = "credit", "Credit note"
+    REMINDER = "reminder"
+    CONTRACT = "contract"
+    STATEMENT = "statement"
+    LETTER = "letter"
+    MESSAGE = "message"
+    APPOINTMENT = "appointment"
+    NOTE = "note"
+    ARTICLE = "article"
+    PHOTO = "photo"
+    OTHER = "other"
+
+
+class Describer(models.TextChoices):
+    RULES = "rules"
+    MODEL = "model"
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a source is, for a person to know it by. Nobody has reviewed it."""
+
+    title: str = ""
+    type: str = ""
+    party: str = ""
+    date: datetime.date | None = None
+    summary: str = ""
 
 
 class ImportBatch(PublicModel):
@@ -47,7 +85,7 @@ class ImportBatch(PublicModel):
 
 
 class Source(PublicModel):
-    """Raw input. A trigger lets only its area and its place in the pipeline change."""
+    """Raw input. A trigger lets only its area, its card and its place in the pipeline change."""
 
     area = models.ForeignKey(Area, models.PROTECT, related_name="sources")
     sha256 = models.CharField()
@@ -62,6 +100,8 @@ class Source(PublicModel):
         ImportBatch, models.PROTECT, null=True, blank=True, related_name="sources"
     )
     mail_key = models.CharField(blank=True, help_text="The same for one mail, by whatever route.")
+    caption = models.TextField(blank=True, db_default="", help_text="Typed with a photo.")
+    url = models.TextField(blank=True, db_default="", help_text="Of a page that was handed over.")
 
     # The first reading fills in those that were not given. After it they are fixed too.
     title = models.TextField(blank=True)
@@ -78,6 +118,31 @@ class Source(PublicModel):
     status = models.CharField(choices=Status, default=Status.ACTIVE)
     state = models.CharField(choices=State, default=State.READING)
     detail = models.TextField(blank=True, help_text="Why it waits, or why it failed.")
+    read_with = models.PositiveSmallIntegerField(
+        default=EDITION, db_default=1, help_text="The last edition of the readers to see it."
+    )
+    likely_area = models.ForeignKey(
+        Area,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="While it is unfiled: where its content points.",
+    )
+
+    # Its card is in this row, so that every list and citation can name it without a join.
+    card_title = models.TextField(blank=True, db_default="")
+    card_type = models.CharField(choices=DocumentType, blank=True, db_default="")
+    card_party = models.TextField(blank=True, db_default="")
+    card_date = models.DateField(null=True, blank=True)
+    card_summary = models.TextField(blank=True, db_default="")
+    card_by = models.CharField(choices=Describer, blank=True, db_default="")
+    card_corrected = ArrayField(
+        models.CharField(), default=list, db_default=[], blank=True, help_text="By a person."
+    )
+    card_is_due = models.BooleanField(
+        default=True, db_default=True, help_text="The rules have yet to look at its latest reading."
+    )
 
     withheld = False  # it is a stand-in: see `statement_withheld`
 
@@ -99,10 +164,41 @@ class Source(PublicModel):
             models.Index(fields=("state",)),
             models.Index(fields=("sha256",)),
             models.Index(fields=("mail_key",)),
+            models.Index(fields=("area",), condition=models.Q(card_is_due=True), name="cards_due"),
+            models.Index(fields=("read_with",)),
         )
 
     def __str__(self) -> str:
+        """Such as "Invoice F-12, Baird Roofing, 2 March 2026"."""
+        if not self.card_title:
+            return self.own_title
+        card, name = self.card, self.card_title
+        for part in (card.party, f"{card.date.day} {card.date:%B %Y}" if card.date else ""):
+            if fold(part) not in fold(name):
+                name += f", {part}"
+        return name
+
+    @property
+    def area_name(self) -> str:
+        return "" if self.area.is_tray else self.area.name
+
+    @property
+    def own_title(self) -> str:
         return self.title or self.filename or "Pasted text"
+
+    @property
+    def card(self) -> Card:
+        """What it leaves open, the source's own title, sender and date fill in."""
+        party = self.card_party
+        if not party and "party" not in self.card_corrected:
+            party = self.sender_name
+        return Card(
+            title=self.card_title or self.own_title,
+            type=self.card_type,
+            party=party,
+            date=self.card_date or self.date,
+            summary=self.card_summary,
+        )
 
     def get_absolute_url(self) -> str:
         return reverse("source", args=[self.id])
@@ -147,6 +243,33 @@ class Original(models.Model):
         return str(self.source)
 
 
+class Thumbnail(models.Model):
+    """A small JPEG of its first page. Safe to make again."""
+
+    source = models.OneToOneField(Source, models.PROTECT, primary_key=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.source)
+
+
+class FilingRule(PublicModel):
+    """What this person adds from this sender, without an area, goes to this one."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    key = models.TextField(help_text="An email address, or a party's name as it is compared.")
+    sender = models.TextField(help_text="As it is shown.")
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("key",)
+        constraints = (models.UniqueConstraint(fields=("user", "key"), name="one_rule_per_sender"),)
+
+    def __str__(self) -> str:
+        return f"Filing in {self.area}"
+
+
 class _WithinAnArea(models.Manager["Attachment"]):
     """Refiling can leave a row that spans two areas. It no longer counts."""
 
@@ -185,6 +308,11 @@ class Reading(PublicModel):
 
     def __str__(self) -> str:
         return f"Reading of {self.source}"
+
+    @property
+    def address(self) -> str:
+        """Of a web page: as it was handed over, or else as the page gives it."""
+        return self.source.url or str(self.meta.get("url", ""))
 
 
 class Page(models.Model):
@@ -264,6 +392,10 @@ class SourceEvent(models.Model):
         ordering = ("id",)
 
     def __str__(self) -> str:
+        if self.field == "area" and self.old.startswith(trays.PREFIX):
+            return f"filed in {self.new}"
+        if self.field == "rule":
+            return "that followed a filing rule"
         return f"{self.field} changed from {self.old} to {self.new}"
 
 

@@ -26,7 +26,8 @@ def original_withheld(caller: Caller, source: Source) -> str:
         or PurgedMember.objects.filter(parent__in=holders).exists()
     ):
         return "This holds a source that was purged, so only the owner can download it."
-    if links.filter(separate=True).exclude(child__area__in=caller.areas).exists():
+    members = links.filter(separate=True).exclude(child__area=source.area)
+    if members.exclude(child__area__in=caller.areas).exists():
         return "This holds a source that was refiled in an area that you cannot read."
     unread = Source.objects.filter(id__in=holders, fetched=True, state=State.READING, read_at=None)
     if unread.exists():  # nobody has looked yet at what it holds

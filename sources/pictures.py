@@ -10,7 +10,7 @@ from django.urls import reverse
 from brain.common.errors import NotFound, Unavailable
 from sources.models import Page, Reading, Source
 from sources.readers import sandbox
-from sources.readers.contract import File, Unreadable
+from sources.readers.contract import MAX_PICTURES, File, Unreadable
 
 MAX_SHOWN = 8
 MARGIN = 25  # around a box, in ten-thousandths of the page
@@ -30,25 +30,29 @@ class MarkedPage:
     number: int
     url: str
     boxes: list[Box]
+    is_first_cited: bool = False
 
 
 def pages_marked(reading: Reading, spans: Sequence[tuple[int, int, str]]) -> list[MarkedPage]:
-    """The pages that the spans are on, or else the first."""
+    """The pages that the spans are on, or else the first. Of photos, all."""
     if not reading.pages:
         return []
     numbers = {bisect.bisect_right(reading.pages, at) for a, b, _ in spans for at in (a, b - 1)}
-    pages = reading.layout.filter(number__in=numbers or {1}).defer("picture")[:MAX_SHOWN]
-    return [
-        MarkedPage(
-            page.number,
-            reverse("source_picture", args=[reading.source_id, reading.id, page.number]),
-            [box for span in dict.fromkeys(spans) for box in _boxes(page.words, *span)],
-        )
-        for page in pages
-    ]
+    most = MAX_SHOWN
+    if reading.source.kind == "image":  # photos are there to be seen, whatever their words
+        most = MAX_PICTURES
+        numbers |= set(range(1, most + 1))
+    pages = reading.layout.filter(number__in=numbers or {1}).defer("picture")[:most]
+    marked: list[MarkedPage] = []
+    for page in pages:
+        url = reverse("source_picture", args=[reading.source_id, reading.id, page.number])
+        boxes = [box for span in dict.fromkeys(spans) for box in boxes_of(page.words, *span)]
+        is_first = bool(boxes) and not any(each.boxes for each in marked)
+        marked.append(MarkedPage(page.number, url, boxes, is_first and boxes[0].label == "passage"))
+    return marked
 
 
-def _boxes(words: list[list[int]], start: int, end: int, label: str) -> list[Box]:
+def boxes_of(words: list[list[int]], start: int, end: int, label: str) -> list[Box]:
     """One per row."""
     rows: list[list[int]] = []
     for _, _, left, top, right, bottom in (w for w in words if w[0] < end and start < w[1]):

@@ -11,9 +11,20 @@ from areas.access import Caller, area_lock
 from areas.models import Area, Status
 from brain import wiring
 from brain.common.sql import rows
+from sources import cards
 from sources.departures import left_out_of, purge_remember
 from sources.jobs import jobs_cancel
-from sources.models import Attachment, ImportBatch, Mail, Original, Page, Reading, Source, State
+from sources.models import (
+    Attachment,
+    ImportBatch,
+    Mail,
+    Original,
+    Page,
+    Reading,
+    Source,
+    State,
+    Thumbnail,
+)
 
 MARKER = "[purged]"
 
@@ -58,7 +69,7 @@ def source_purge(caller: Caller, source: Source) -> Purge:
     )
     with_its_bytes = _with_all_around([*ids, *left_out_of(sources)])
     holders = _holders(purge, with_its_bytes)
-    purge.sources = [f"{each.area}: {each} ({each.id})" for each in holders]
+    purge.sources = [_holder_text(caller, each) for each in holders]
     hashes = set(sources.values_list("sha256", flat=True))
     backups = wiring.BACKUPS_HOLDING(set(map(str, with_its_bytes)), hashes)
     purge.backups = [str(path) for path in backups]
@@ -68,6 +79,7 @@ def source_purge(caller: Caller, source: Source) -> Purge:
     for hook in wiring.WITH_PURGE:
         hook(purge)
     Page.objects.filter(reading__in=readings).delete()
+    Thumbnail.objects.filter(source__in=ids).delete()
     Mail.objects.filter(source__in=ids).delete()
     readings.update(text=MARKER, pages=[], marks=[], meta={}, warnings=[])
     Original.objects.filter(source__in=ids).update(data=b"")
@@ -86,10 +98,22 @@ def source_purge(caller: Caller, source: Source) -> Purge:
     return purge
 
 
+def _holder_text(caller: Caller, source: Source) -> str:
+    if not source.area.is_tray:
+        return f"{source.area}: {source} ({source.id})"
+    if caller.may_change(source.area):
+        return f"unfiled: {source} ({source.id})"
+    return f"an unfiled source of {source.area.holder}"
+
+
 def _empty(source: Source) -> None:
     """The hash goes too: from it, a short secret could be guessed."""
     Source.objects.filter(id=source.id).update(
         **dict.fromkeys(("filename", "mail_key", "sender", "kind", "detail"), ""),
+        **cards.BLANK,
+        card_is_due=False,
+        caption="",
+        url="",
         title="Purged source",
         sha256=f"purged-{source.id.hex}",
         size=0,

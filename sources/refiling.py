@@ -6,18 +6,25 @@ from django.db import transaction
 from django.db.models import Q
 
 from areas.access import Caller, area_lock
-from areas.models import Area, Scope
+from areas.models import Area, Scope, Status
 from brain import wiring
 from brain.common.errors import Conflict, Invalid
 from sources import jobs
-from sources.models import Attachment, Mail, Page, Source, State
+from sources.cards import card_forget
+from sources.models import Attachment, ImportBatch, Job, Mail, Page, Source, State
+from sources.readers.statements.rows import LAYOUT
 from sources.selectors import extractable, parents_of, source_family
-from sources.services import source_set_state, source_store
+from sources.services import source_set_state, source_set_status, source_store
+from sources.statements import holds_statement
 
 
 @transaction.atomic
-def source_refile(caller: Caller, source: Source, area: str) -> Source:
-    """It is extracted anew there. An attachment that other mail has too is copied instead."""
+def source_refile(caller: Caller, source: Source, area: str, *, in_bulk: bool = False) -> Source:
+    """It is extracted anew there. An attachment that other mail has too is copied instead.
+
+    `in_bulk` is for unfiled sources that nobody looked at one by one. Those of a large import
+    then wait for the go-ahead, as if they had been added to that area.
+    """
     old, new = source.area, caller.area(area)
     for each in sorted({old, new}, key=lambda each: each.id):
         caller.require(Scope.REVIEW, each)
@@ -36,10 +43,24 @@ def source_refile(caller: Caller, source: Source, area: str) -> Source:
     if source.attachments.filter(separate=True).exists():
         raise Invalid("This is a mailbox or an archive. Refile its members one by one.")
     copies = list(Source.objects.filter(mail__copy_of=source, standalone=True))
-    if any(_twins(each, new) for each in (source, *copies)):
+    if old.is_tray and (twin := _twin(source, new)):
+        source_set_status(caller, source, Status.ARCHIVED)
+        return twin
+    if any(_twin(each, new) for each in (source, *copies)):
         raise Conflict(f"{new.title} has this source already. Archive this copy instead.")
+    if old.is_tray and source.batch and (in_bulk or not source.read_at):
+        _rebatch(source, source.batch, new)
     _move(caller, _leaving([source, *copies]), new)
     return source
+
+
+def _rebatch(source: Source, batch: ImportBatch, new: Area) -> None:
+    source.batch = ImportBatch.objects.get_or_create(
+        area=new, name="Filed together", choice=batch.choice, created_at=batch.created_at
+    )[0]
+    if source.state == State.UNFILED and not batch.choice and wiring.EXTRACTION_COSTS_MONEY():
+        source_set_state(source, State.STORED)
+    source.save(update_fields=("batch",))
 
 
 def stayed_behind(source: Source, old: Area) -> list[Source]:
@@ -64,9 +85,9 @@ def _leaving(mails: list[Source]) -> list[Source]:
     return leaving
 
 
-def _twins(source: Source, area: Area) -> bool:
+def _twin(source: Source, area: Area) -> Source | None:
     same = Q(sha256=source.sha256) | (Q(mail_key=source.mail_key) if source.mail_key else Q())
-    return area.sources.filter(same).exists()
+    return area.sources.filter(same).first()
 
 
 def _move(caller: Caller, leaving: list[Source], new: Area) -> None:
@@ -80,19 +101,24 @@ def _move(caller: Caller, leaving: list[Source], new: Area) -> None:
 
     # All move before any hook runs, so that none of them is taken for a source that stays.
     for each in leaving:
-        each.duplicate, each.area = _twins(each, new), new
+        each.duplicate, each.area = bool(_twin(each, new)), new
         each.save(update_fields=("area", "duplicate"))
         each.events.create(user=caller.user, field="area", old=old.name, new=new.name)
     for each in leaving:
         _rethread(each, leaving)
         for hook in wiring.AFTER_REFILING:
             hook(each, old)
+        card_forget(each)
     for link in shared:
         _copy(Source.objects.get(id=link.parent_id), link, new)
         _settle(link.child)
     for each in leaving:
+        if old.is_tray and not each.standalone and holds_statement(each):
+            each.standalone = True  # code matches it, and no extractor gets it
+            each.save(update_fields=("standalone",))
+    for each in leaving:
         if each.standalone:  # as is an attachment that was unlocked or retried by itself
-            _restart(each)
+            _restart(each, from_a_tray=old.is_tray)
 
 
 def _settle(child: Source) -> None:
@@ -109,14 +135,19 @@ def _settle(child: Source) -> None:
         source_set_state(child, state, detail)
 
 
-def _restart(source: Source) -> None:
+def _restart(source: Source, *, from_a_tray: bool) -> None:
+    priority = Job.Priority.UPLOAD
+    if from_a_tray and source.batch and source.batch.area == source.area:
+        priority = Job.Priority.BULK
+    reading = source.latest_reading() if from_a_tray else None
+    is_a_table = reading is not None and LAYOUT in reading.meta
     # A statement that waited for an answer, or to be read with one, may have it in its new area.
-    if source.read_at is None or source.asks or source.state == State.READING:
+    if source.read_at is None or source.asks or source.state == State.READING or is_a_table:
         source_set_state(source, State.READING)
-        jobs.job_add(jobs.READ, source.area, source)
+        jobs.job_add(jobs.READ, source.area, source, priority)
     elif source.state != State.STORED and extractable(source):
         source_set_state(source, State.EXTRACTING)
-        jobs.job_add(jobs.EXTRACT, source.area, source)
+        jobs.job_add(jobs.EXTRACT, source.area, source, priority)
 
 
 def _rethread(source: Source, family: list[Source]) -> None:
@@ -141,7 +172,16 @@ def _copy(parent: Source, attachment: Attachment, new: Area) -> None:
     kept = ("filename", "added_by_id", "added_via", "fetched", "title", "sender", "date", "kind")
     fields = {
         name: getattr(child, name)
-        for name in (*kept, "added_with_id", "read_at", "state", "detail")
+        for name in (
+            *kept,
+            "added_with_id",
+            "read_at",
+            "read_with",
+            "state",
+            "detail",
+            "caption",
+            "url",
+        )
     }
     copy, created = source_store(new, bytes(child.original.data), standalone=False, **fields)
     Attachment._base_manager.update_or_create(

@@ -1,25 +1,84 @@
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, TruncDate
 
 from areas.access import Caller
-from areas.models import Status
+from areas.models import Scope, Status
 from brain.common.errors import NotFound
 from brain.common.text import as_uuid
-from sources.models import Attachment, ImportBatch, Mail, Source, State
+from sources.models import Attachment, ImportBatch, Mail, Reading, Source, State, Thumbnail
 from sources.readers.statements.rows import WAITS
 
 
-def source_list(caller: Caller, area: str = "") -> QuerySet[Source]:
-    sources = Source.objects.filter(area__in=caller.areas_named(area))
-    return sources.select_related("area").order_by("-added_at")
+def source_list(caller: Caller, area: str = "", *, unfiled: bool = False) -> QuerySet[Source]:
+    """With `unfiled`, also the caller's own without an area. No model's tool asks for those."""
+    visible = Q(area__in=caller.areas_named(area))
+    if unfiled and not area.strip():
+        visible |= _own_unfiled(caller)
+    return Source.objects.filter(visible).select_related("area").order_by("-added_at")
 
 
-def source_get(caller: Caller, source_id: object) -> Source:
-    if (key := as_uuid(source_id)) and (source := source_list(caller).filter(id=key).first()):
+def _own_unfiled(caller: Caller) -> Q:
+    """A token that stands for less than its whole person sees only what it added itself."""
+    own, token = Q(area__holder=caller.user), caller.token
+    if token and not (token.all_areas and caller.has_scope(Scope.REVIEW)):
+        own &= Q(added_with=token)
+    return own
+
+
+def source_get(caller: Caller, source_id: object, *, unfiled: bool = False) -> Source:
+    sources = source_list(caller, unfiled=unfiled)
+    if (key := as_uuid(source_id)) and (source := sources.filter(id=key).first()):
         return source
     raise NotFound(f"There is no source “{source_id}”. Use the full id, as search gives it.")
+
+
+def unfiled_list(caller: Caller) -> QuerySet[Source]:
+    """Those that wait to be filed. A mailbox or zip does not: its members do."""
+    sources = Source.objects.filter(_own_unfiled(caller), standalone=True, status=Status.ACTIVE)
+    sources = sources.exclude(state__in=(State.DONE, State.PURGED))
+    return sources.select_related("area").order_by("-added_at", "id")
+
+
+def with_days(sources: QuerySet[Source]) -> QuerySet[Any]:
+    """Adds `day`: its card's date, else its own, else the day it was added."""
+    return sources.annotate(day=Coalesce("card_date", "date", TruncDate("added_at")))
+
+
+def with_thumbnails(sources: QuerySet[Source]) -> QuerySet[Source]:
+    """Adds `pictured`: the id of the source, or else of an attachment, that has a thumbnail."""
+    own = Thumbnail.objects.filter(source=OuterRef("id")).values("source")
+    attached = Attachment.objects.filter(parent=OuterRef("id"), separate=False)
+    borrowed = attached.filter(child__thumbnail__isnull=False).values("child")[:1]
+    return sources.annotate(pictured=Coalesce(Subquery(own), Subquery(borrowed)))
+
+
+def sources_narrowed(
+    sources: QuerySet[Source], *, party: str = "", type: str = "", year: int | None = None
+) -> QuerySet[Source]:
+    """By their cards."""
+    if party:
+        by_sender = Q(card_party="", sender__icontains=party)
+        sources = sources.filter(Q(card_party__icontains=party) | by_sender)
+    if type:
+        sources = sources.filter(card_type=type)
+    if year:
+        sources = with_days(sources).filter(day__year=year)
+    return sources
+
+
+def sources_with_words(sources: QuerySet[Source], query: str) -> QuerySet[Source]:
+    """Those that have every word, for the unfiled, which search has no index of."""
+    names = ("title", "filename", "card_title", "card_party", "card_summary")
+    for word in query.replace('"', " ").split()[:10]:
+        texts = Reading.objects.filter(text__icontains=word, source__area=OuterRef("area"))
+        within = Q(source=OuterRef("id")) | Q(source__attached_to__parent=OuterRef("id"))
+        named = Q(*((f"{name}__icontains", word) for name in names), _connector=Q.OR)
+        sources = sources.filter(named | Exists(texts.filter(within)))
+    return sources
 
 
 def sources_asking(sources: QuerySet[Source]) -> QuerySet[Source]:

@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from areas.access import Caller
 from areas.models import Area, Scope, Status
+from areas.trays import tray_name, tray_of
 from brain.common.disk import RESERVE, free_space
-from brain.common.errors import DiskFull, Invalid
-from brain.common.text import one_line
+from brain.common.errors import DiskFull, Forbidden, Invalid
+from brain.common.text import clean, one_line
 from sources.departures import Identity, KeptOut, kept_out
 from sources.jobs import EXTRACT, READ, UNFINISHED, job_add, job_new
 from sources.models import Attachment, ImportBatch, Job, Original, Source, State
@@ -23,6 +24,7 @@ from sources.readers import mbox
 from sources.readers.contract import File, Unreadable, check_size
 from sources.selectors import extractable, source_family
 
+MAX_CAPTION, MAX_ADDRESS = 5000, 4000  # characters
 BATCH_FROM = 25  # sources; this many give way to fresh uploads, and ask before they cost money
 
 
@@ -36,10 +38,15 @@ def source_add(
     title: str = "",
     sender: str = "",
     date: datetime.date | None = None,
+    caption: str = "",
+    url: str = "",
     batch: ImportBatch | None = None,
     fetched: bool = False,
 ) -> tuple[Source, bool]:
-    """Store a file or a text and have it read. Returns the source, and whether it is new."""
+    """Store a file or a text and have it read. Returns the source, and whether it is new.
+
+    With a blank `area` it is unfiled, unless one of the caller's areas has it already.
+    """
     home = writable_area(caller, area)
     # PostgreSQL stops altogether when its log finds no room, so the last of it is kept free.
     if settings.EMBEDDED_POSTGRES and free_space(settings.HOME.path) < RESERVE + 3 * len(content):
@@ -52,6 +59,11 @@ def source_add(
         check_size(len(content))
     except Unreadable as error:
         raise Invalid(str(error)) from error
+    if len(caption) > MAX_CAPTION:
+        raise Invalid(f"Keep a caption within {MAX_CAPTION:,} characters, or add it as a text.")
+    url = _address(url)
+    if home.is_tray and (filed := _filed_already(caller, identity_of(content))):
+        return filed, False
     if fetched and kept_out(home, [identity_of(content)]):
         raise KeptOut
     source, created = source_store(
@@ -61,6 +73,8 @@ def source_add(
         title=one_line(title),
         sender=one_line(sender),
         date=date,
+        caption=clean(caption).strip(),
+        url=url,
         added_by=caller.user,
         added_via=caller.via,
         added_with=caller.token,
@@ -69,6 +83,8 @@ def source_add(
         standalone=True,
         direct=True,
     )
+    if home.is_tray and source.status == Status.ARCHIVED and not fetched:
+        _set_status(caller, source, Status.ACTIVE)  # it was put aside, and is wanted after all
     if not source.direct:  # a purge of what it first came in must now leave it
         Source.objects.filter(id=source.id).update(direct=True)
     if created:
@@ -79,10 +95,35 @@ def source_add(
 
 
 def writable_area(caller: Caller, name: str) -> Area:
+    """A blank name stands for the caller's tray."""
     caller.require(Scope.PROPOSE)
+    if name.strip() in ("", tray_name(caller.user)):
+        if not caller.editable:
+            raise Forbidden("You can read your areas, but not add to any.")
+        return tray_of(caller.user)
     area = caller.area(name)
     caller.require(Scope.PROPOSE, area)
     return area
+
+
+def _address(url: str) -> str:
+    """It becomes a link on the source's page."""
+    url = clean(url).strip()
+    if url and (len(url) > MAX_ADDRESS or not re.fullmatch(r"(?i)https?://[^\s/]\S*", url)):
+        raise Invalid(
+            "A page's address starts with http:// or https://, has no spaces, "
+            f"and has at most {MAX_ADDRESS:,} characters."
+        )
+    return url
+
+
+def _filed_already(caller: Caller, identity: Identity) -> Source | None:
+    same = Q(sha256__in=identity.digests) | Q(mail_key__in=identity.digests)
+    filed = Source.objects.filter(same, area__in=caller.areas).select_related("area")
+    if source := filed.order_by("added_at").first():
+        mine = Source.objects.filter(id=source.id, area__in=caller.editable)
+        mine.update(direct=True)  # a purge of what it first came in must now leave it
+    return source
 
 
 def source_store(area: Area, data: bytes, **fields: Any) -> tuple[Source, bool]:
@@ -167,6 +208,8 @@ def source_retry(caller: Caller, source: Source) -> None:
     if source.jobs.filter(state__in=UNFINISHED).exists():
         source.jobs.filter(state=Job.State.PENDING).update(run_after=timezone.now())
         return
+    if source.read_at and source.area.is_tray:
+        raise Invalid("This source is unfiled. File it in an area first.")
     if source.read_at and not extractable(source):
         raise Invalid("There is nothing to extract from this source itself.")
     read_again = source.jobs.filter(state=Job.State.FAILED, kind=READ).exists()
@@ -201,6 +244,10 @@ def source_set_status(caller: Caller, source: Source, status: str) -> None:
     caller.require(Scope.REVIEW, source.area)
     if status not in Status.values:
         raise Invalid(f"The status must be one of: {', '.join(Status.values)}.")
+    _set_status(caller, source, status)
+
+
+def _set_status(caller: Caller, source: Source, status: str) -> None:
     if Source.objects.filter(id=source.id).exclude(status=status).update(status=status):
         source.events.create(user=caller.user, field="status", old=source.status, new=status)
         source.status = status

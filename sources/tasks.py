@@ -31,6 +31,13 @@ def tidy() -> None:
 
 
 @shared_task
+def catch_up() -> None:
+    from sources.intake.rereading import rereading_ask
+
+    rereading_ask()
+
+
+@shared_task
 def poll_mailboxes() -> None:
     from sources.mailbox.polling import poll_due
 

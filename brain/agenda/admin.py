@@ -9,6 +9,7 @@ class MentionsAdmin(ReadOnly):
     list_display = ("reading", "last")
     list_filter = ("last",)
     search_fields = ("reading__source__title",)
+    area_path = "reading__source__area"
 
 
 @admin.register(Feed)

@@ -130,7 +130,7 @@ class AgendaView(APIView):
             "next": following if len(agenda.items) > end else None,
             "questions": map(_item, items_trace(caller, agenda.questions[:MOST_HINTS])),
             "unreviewed": [
-                {"source": each.source.id, "title": str(each.source), "dates": each.days}
+                {"source": each.source.id, "title": each.source.own_title, "dates": each.days}
                 for each in unreviewed_in(agenda)[:MOST_HINTS]
             ],
         }

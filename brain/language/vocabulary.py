@@ -543,6 +543,8 @@ class Vocabulary:
     day_order: Literal["dmy", "mdy", ""] = "dmy"
     day_first_signs: Words = ()  # as written; if they differ, these show that the day comes first
     currency_noun_first: bool = False  # "dollar canadien", not "Canadian dollar"
+    # What the rules call a source on its card, by its type. As written, since they are shown.
+    card_titles: Mapping[str, str] = field(default_factory=dict)
     dates: DateWords = field(default_factory=DateWords)
     agenda: AgendaWords = field(default_factory=AgendaWords)
     relative_days: RelativeDayWords = field(default_factory=RelativeDayWords)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +15,7 @@ from brain.search.query.filters import KINDS, ROLES
 from brain.search.query.ranking import Hit, search
 from brain.search.status import search_state
 from sources import jobs
+from sources.api import CardSchema
 from sources.jobs import broker
 from sources.models import Job
 
@@ -37,7 +39,8 @@ class SearchHit(Schema):
     id = serializers.UUIDField(source="item.id")
     area = serializers.CharField(source="item.area")
     name = serializers.CharField(source="item.name", allow_null=True, help_text="Of a note.")
-    title = serializers.CharField()
+    title = serializers.CharField(source="own_title")
+    card = CardSchema(source="item.card", allow_null=True, help_text="Of a source.")
     status = serializers.CharField(source="item.status")
     section = serializers.CharField()
     parent = serializers.UUIDField(source="parent.id", allow_null=True)  # type: ignore[assignment]
@@ -99,8 +102,9 @@ class Status(APIView):
     @extend_schema(responses=BrainStatus)
     def get(self, request: Request) -> Response:
         """Background jobs and the state of search, in the caller's areas."""
-        areas = caller_of(request).areas
-        visible = Job.objects.filter(area__in=areas)
+        caller = caller_of(request)
+        areas = caller.areas
+        visible = Job.objects.filter(Q(area__in=areas) | Q(area__holder=caller.user))
         return Response(
             {
                 "pending_jobs": visible.filter(state__in=jobs.UNFINISHED).count(),

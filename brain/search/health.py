@@ -48,6 +48,7 @@ def index() -> Iterator[checks.CheckMessage]:
     yield from listed("Notes that search lacks", notes, REINDEX)
     # A mail that only repeats another has no chunks of its own.
     sources = Source.objects.filter(chunks=None, readings__text__regex="[[:alnum:]]")
+    sources = sources.filter(area__holder=None)
     sources = sources.filter(mail__copy_of=None, readings__marks=[]).exclude(state=State.PURGED)
     yield from listed("Sources that search lacks", sources.values_list("id", flat=True), REINDEX)
     for kind in ("note", "source"):

@@ -15,9 +15,15 @@ from sources.models import Source
 
 _HEADER = re.compile(r"^(?:From|To|Cc|Date|Attachment): .*\n?|^Subject: ", re.MULTILINE)
 
+CARD = "card"  # the section of the chunk that holds a source's card
+
 # One chunk in this many is indexed apart, to tell quickly how common a word is.
 SAMPLE = 61
 _SAMPLED = Q(Exact(F("id") % SAMPLE, 0))
+
+
+def without_headers(text: str) -> str:
+    return _HEADER.sub("", text).strip()
 
 
 class Kind(models.TextChoices):
@@ -57,7 +63,7 @@ class Chunk(models.Model):
     @property
     def for_models(self) -> str:
         """Without a mail's addresses and date, which drown its meaning."""
-        text = _HEADER.sub("", self.text).strip() if self.source_id else self.text
+        text = without_headers(self.text) if self.source_id else self.text
         return f"{self.context}: {text}" if self.context else text or self.text
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from uuid import UUID
 
@@ -151,7 +152,9 @@ def _note(caller: Caller, note: Note, book: Book, traces: dict[UUID, Trace]) -> 
 
 def _source(source: Source) -> str:
     names = ("kind", "sender", "date", "status", "sha256", "id")
-    front = _front(title=str(source), role="source", **{n: getattr(source, n) for n in names})
+    own = {name: getattr(source, name) for name in (*names, "url")}
+    card = {f"card_{name}": value for name, value in asdict(source.card).items()}
+    front = _front(title=str(source), role="source", **own, **card)
     parts = [f"# {_plain(str(source))}"]
     if source.state != State.PURGED:
         parts.append(f"Original: [[{_original(source)}]]")

@@ -67,7 +67,7 @@ def cited_in(
     cited.own_text = "\n".join(passage.text for passage in passages if not passage.other)
     for passage in passages:
         holder = bundle.holder_of(passage)
-        notation = holder.notations[passage.reading]
+        notation = holder.notation_of(passage)
         day = _day_of(notation, passage) or (holder.date if passage.other else said_on)
         if passage.other:
             cited.elsewhere.append((passage.text, day))

@@ -18,7 +18,9 @@ from brain.ledger.facts import EntryFact, FactKind, MoneyFact
 from brain.ledger.selectors import warnings_in
 from brain.notes.lines import short_id
 from proposals import extractors
+from proposals.bundle import Bundle
 from proposals.drafts import Drafts
+from proposals.extraction.cards import CardInput, card_checked
 from proposals.extraction.inbox import inbox_open, inbox_propose
 from proposals.extraction.storing import Extracted
 from proposals.models import Operation
@@ -34,10 +36,13 @@ def brain_propose(
         str, Field(description="For the reviewer: what the source is, and anything odd about it.")
     ] = "",
     date: Annotated[Day, Field(description="YYYY-MM-DD on the source, if it was not known.")] = "",
+    card: CardInput | None = None,
 ) -> str:
     """Propose all the changes that one source calls for. A person reviews them; until then no
     note changes. An empty list says that the source changes nothing, and completes it."""
-    sent = Extracted(extractors.AGENT, caller.via, operations, summary, source_date=day(date))
+    sent = Extracted(
+        extractors.AGENT, caller.via, operations, summary, source_date=day(date), card=card
+    )
     proposal, problems = inbox_propose(caller, source_get(caller, source), sent)
     stored = list(proposal.operations.all())
     waiting = sum(each.pending for each in stored)
@@ -53,6 +58,8 @@ def brain_propose(
             f"Left out: {left_out}. They create a note that was already proposed, or repeat what "
             "the user has rejected."
         )
+    if card and (faults := card_checked(Bundle(proposal.source), card)[1]):
+        parts.append(f"The card is stored without {'; '.join(faults)}.")
     parts += _new_ids(stored)
     parts += _in_the_ledger(proposal.source.area, stored)
     if problems:

@@ -13,6 +13,7 @@ from brain.common.clock import now_after
 from brain.common.text import one_line
 from proposals import extractors, kinds
 from proposals.bundle import Bundle
+from proposals.extraction.cards import CardInput, card_checked
 from proposals.extraction.invitations.tying import operations_tie
 from proposals.models import Claim, Operation, OperationStatus, Proposal, Redo, Run
 from proposals.operations.building import operations_build
@@ -21,8 +22,9 @@ from proposals.review.autonomy import policy_apply
 from proposals.review.opinions import check_ask
 from proposals.selectors import BANK_ROW, model_proposals, pending_in
 from proposals.services import matching_ask, operations_supersede, source_settle
+from sources.cards import card_store
 from sources.jobs import EXTRACT
-from sources.models import Job, Source
+from sources.models import Describer, Job, Source
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Extracted:
     source_date: datetime.date | None = None
     # By an operation's place, from 1: its note is a guess, and these are the next likeliest.
     guesses: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    card: CardInput | None = None
 
     @property
     def digest(self) -> str:
@@ -66,6 +69,8 @@ def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Prop
         area=source.area,
         digest=extracted.digest,
     )
+    if extracted.card:
+        card_store(source, card_checked(bundle, extracted.card)[0], Describer.MODEL)
     redone = Redo.objects.filter(source=source).delete()[0]
     for each in built:
         each.operation.proposal = proposal

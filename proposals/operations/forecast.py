@@ -20,6 +20,8 @@ from proposals.models import Operation, OperationStatus
 from proposals.selectors import facts_pending, pending_in
 from sources.purging import MARKER
 
+AMOUNTS = ("gross", "net", "vat")  # in the order they are shown
+
 
 @dataclass(frozen=True)
 class FactField:
@@ -29,6 +31,10 @@ class FactField:
     typed: str  # as it stands in the form
     before: str  # what it changes from, if it does
     value: Value | None
+
+    @property
+    def is_an_amount(self) -> bool:
+        return self.name in AMOUNTS
 
     @classmethod
     def of(

@@ -53,7 +53,7 @@ def brain_search(
     kind: Literal["", "note", "source", "journal"] = "",
     limit: Annotated[int, Field(ge=1, le=50)] = 8,
     role: Literal["", "project", "knowledge", "resource", "source"] = "",
-    type: Annotated[str, Field(description="Such as room, ticket, email or pdf.")] = "",
+    type: Annotated[str, Field(description="Such as room, email, pdf or invoice.")] = "",
     status: Literal["", "active", "archived"] = "",
     since: Annotated[
         Day, Field(description="YYYY-MM-DD. An undated source counts as of its upload.")
@@ -97,6 +97,8 @@ def _hit(hit: Hit) -> str:
     else:
         parent = f", attached to {hit.parent.id}" if hit.parent else ""
         head = f"Source {source_label(item)} (in {item.area}{parent}{archived})"
+        if hit.section:
+            head += ", by its card: a description, not its text"
     return f"{head}\n   > {hit.snippet}"
 
 

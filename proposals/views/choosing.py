@@ -26,8 +26,8 @@ def filtered(request: PageRequest) -> QuerySet[Operation]:
     asked = {name: one_line(request.GET.get(name, "")) for name in ("area", "q", "note", "by")}
     found = operation_list(request.caller, asked["area"]).filter(status="pending")
     if text := asked["q"]:
-        fields = ("source__title", "source__sender", "source__filename")
-        in_source = Q(*((f"{name}__icontains", text) for name in fields), _connector=Q.OR)
+        fields = ("title", "sender", "filename", "card_title", "card_party")
+        in_source = Q(*((f"source__{name}__icontains", text) for name in fields), _connector=Q.OR)
         is_visible = Q(source__area__in=request.caller.areas)
         found = found.filter((in_source & is_visible) | Q(rationale__icontains=text))
     for name, choices in (("kind", GROUPS), ("checks", CHECKS)):

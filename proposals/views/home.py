@@ -18,7 +18,7 @@ from proposals.review.notes_to_check import needing_a_look
 from proposals.selectors import operation_list, pending_list
 from sources.intake.files import batch_decide
 from sources.models import Mailbox, State, WatchedFolder
-from sources.selectors import batch_get, source_list, sources_asking, sources_failed
+from sources.selectors import batch_get, source_list, sources_asking, sources_failed, unfiled_list
 
 LATELY = datetime.timedelta(7)
 
@@ -33,6 +33,7 @@ def home(request: PageRequest) -> HttpResponse:
         "changes": pending.count(),
         "waiting": pending.values("source").order_by().distinct().count(),
         "first": pending.first(),
+        "unfiled": unfiled_list(caller).count(),
         "failed": sources_failed(sources).count(),
         "asking": sources_asking(sources),
         "moving": busy.exclude(detail=FOR_AGENTS).count(),

@@ -25,16 +25,16 @@ from proposals.drafts import Drafts
 from proposals.extraction.redo import source_redo
 from proposals.models import Decision, Operation, OperationStatus
 from proposals.operations.family import Amendment
+from proposals.operations.forecast import AMOUNTS, FactField
 from proposals.review import batches, verdicts
 from proposals.review.decisions import last_action
 from proposals.review.previews import Preview, previews
 from proposals.selectors import BANK_ROW, operation_get, operation_list, pending_list, proposals_of
+from proposals.views import evidence
 from proposals.views.bank_rows import decide_one, list_address
 from proposals.views.choosing import drafted, filter_query, filtered
 from proposals.views.queue import undo_batch
-from sources.models import Source
-from sources.passages import highlighted
-from sources.pictures import pages_marked
+from sources.models import Reading, Source
 from sources.selectors import extracted_with, source_get
 
 POSTPONED = 500  # remembered per session
@@ -217,13 +217,15 @@ def _screen(
     following = _next(request, source, shown[-1].operation.written if shown else 0, elsewhere=True)
     stuck = any(each.obstacle and each.operation.id == at for each in shown)
     choosing = moving or stuck or (refusal and refusal.error.details.get("dependents"))
+    bundle = Bundle(source)
+    readings = evidence.readings_shown(bundle, shown)
     context = {
         "source": source,
         "proposals": list(proposals_of(source)),
-        "cards": _cards(shown, refusal, request.session.get("postponed", []), wanted),
+        "cards": _cards(shown, refusal, request.session.get("postponed", []), wanted, readings),
         "within": within,
         "wanted": len(wanted),
-        "documents": _documents(source, shown),
+        "documents": evidence.documents(bundle, shown, readings),
         "at": at,
         "pending": len(pending),
         "accepted": sum(each.operation.status == OperationStatus.ACCEPTED for each in shown),
@@ -264,7 +266,11 @@ def _recent(request: PageRequest) -> dict[str, Any] | None:
 
 
 def _cards(
-    shown: list[Preview], refusal: _Refusal | None, postponed: list[str], wanted: set[UUID]
+    shown: list[Preview],
+    refusal: _Refusal | None,
+    postponed: list[str],
+    wanted: set[UUID],
+    readings: list[Reading],
 ) -> list[dict[str, Any]]:
     decided = [each.operation for each in shown if not each.operation.pending]
     decisions = {each.operation_id: each for each in Decision.objects.filter(operation__in=decided)}
@@ -272,6 +278,7 @@ def _cards(
     return [
         _card(each, refusal)
         | {
+            "cuttings": evidence.cuttings(each, readings),
             "looks": _looks(each, postponed, wanted),
             "decision": decisions.get(each.operation.id),
             "landed": diffs.get(each.operation.revision_id),
@@ -292,6 +299,11 @@ def _looks(preview: Preview, postponed: list[str], wanted: set[UUID]) -> str:
     if preview.operation.id not in wanted:
         classes.append("outside")  # of the filter
     return " ".join(classes)
+
+
+def _amounts_first(fields: list[FactField]) -> list[FactField]:
+    places = {name: place for place, name in enumerate(AMOUNTS)}
+    return sorted(fields, key=lambda each: places.get(each.name, len(places)))
 
 
 def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:
@@ -315,26 +327,8 @@ def _card(preview: Preview, refusal: _Refusal | None) -> dict[str, Any]:
         "rows": rows,
         "fields": [
             (each, form.get(f"value-{each.name}", each.typed) if form else each.typed)
-            for each in (preview.entry.fields if preview.entry else [])
+            for each in _amounts_first(preview.entry.fields if preview.entry else [])
         ],
         "form": form,
         "error": mine.error if mine else None,
     }
-
-
-def _documents(source: Source, shown: list[Preview]) -> list[dict[str, Any]]:
-    """Each text of the source, cut at the passages and labelled with the operations citing them."""
-    cited = [(p, str(each.operation.id)) for each in shown for p in each.content.all_passages()]
-    bundle = Bundle(source)
-    documents: list[dict[str, Any]] = []
-    for reading in bundle.readings:
-        spans = [(p.start, p.end, name) for p, name in cited if p.reading == reading.id]
-        documents.append(
-            {
-                "source": reading.source,
-                "warnings": reading.warnings,
-                "pieces": highlighted(reading.text, spans),
-                "pages": pages_marked(reading, spans),
-            }
-        )
-    return documents + [{"source": each, "warnings": [each.detail]} for each in bundle.unread]

@@ -1,6 +1,6 @@
 """Taking in files: one or many, from an upload, the command line or a watched folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +15,7 @@ from brain.common.text import one_line
 from sources.jobs import EXTRACT, job_add
 from sources.models import ImportBatch, Job, Source, State
 from sources.readers import mbox
-from sources.readers.contract import Unreadable
+from sources.readers.contract import File, Unreadable
 from sources.services import BATCH_FROM, source_add, source_set_state, writable_area
 
 
@@ -85,6 +85,16 @@ def file_add(
         taken = Taken()
         taken.count(*source_add(caller, area, data, batch=batch, **fields))
         return taken
+
+
+def photos_joined(photos: Sequence[File]) -> File:
+    """One file, in which they are the pages of a document."""
+    from sources.readers.photos import joined  # with Pillow, which the web server need not hold
+
+    try:
+        return joined(photos)
+    except Unreadable as error:
+        raise Invalid(str(error)) from error
 
 
 def _messages_add(

@@ -20,6 +20,7 @@ from sources.causes import file_cause
 from sources.departures import KeptOut
 from sources.intake.files import batch_opened, file_add
 from sources.models import ImportBatch, WatchedFile, WatchedFolder
+from sources.services import writable_area
 
 QUIET = timedelta(seconds=8)  # unchanged for this long, a file counts as written
 PATIENCE = timedelta(minutes=10)  # after which a file that lacks its ending is taken as it is
@@ -37,7 +38,7 @@ _ENDINGS = {
 def folder_watch(caller: Caller, area: str, path: str) -> None:
     """An empty path stops the watching."""
     caller.require_owner()
-    home, path = caller.area(area), clean(path).strip()
+    home, path = writable_area(caller, area), clean(path).strip()
     current = WatchedFolder.objects.filter(area=home)
     folder = Path(os.path.expanduser(path))
     if path:

@@ -10,6 +10,7 @@ from areas.models import Scope
 from brain import wiring
 from brain.common.clock import now_after
 from brain.common.errors import Invalid, Unavailable
+from brain.common.text import one_line
 from sources import jobs
 from sources.departures import kept_out, left_out_remember
 from sources.intake.files import batch_drop_if_empty
@@ -17,7 +18,7 @@ from sources.intake.threads import mail_place
 from sources.jobs import EXTRACT, READ
 from sources.layouts import answers_in, is_outdated
 from sources.models import Attachment, ImportBatch, Job, Page, Reading, Source, State
-from sources.readers.contract import LOCKED, Answer, Document, File
+from sources.readers.contract import EDITION, LOCKED, Answer, Document, File
 from sources.readers.sandbox import Stopped
 from sources.readers.statements.rows import LAYOUT, WAITS
 from sources.readers.tree import Result, read_tree
@@ -37,12 +38,12 @@ GROUP = 100  # members of a mailbox or archive that are stored at once
 def read_job(job: Job) -> None:
     assert job.source_id
     job.source = Source.objects.select_related("area", "original").get(id=job.source_id)
-    result = _read(job.source)
+    result = source_read(job.source)
     if result.error:
         raise jobs.Fail(result.error)
     if result.document and result.document.attachments and not result.attachments:
         # Ahead of the rest, so that the area is not locked meanwhile. Doing it twice adds nothing.
-        _split(job.source, result.document.attachments)
+        members_store(job.source, result.document.attachments)
     with jobs.finishing(job):
         _finish(job.source, result, job.priority)
 
@@ -53,7 +54,7 @@ def source_unlock(caller: Caller, source: Source, password: str) -> None:
     if source.read_at or _is_packed(source):
         return
     try:
-        result = _read(source, password)
+        result = source_read(source, password)
     except Stopped as error:
         raise Unavailable(str(error)) from error
     if result.error:
@@ -72,7 +73,7 @@ def document_store(source: Source, document: Document) -> None:
     """For a new source that needs no reader. Whoever calls this sees to its extraction."""
     source.jobs.filter(kind=READ).update(state=Job.State.DONE)
     _describe(source, document)
-    reading = _reading(source, document)
+    reading = reading_store(source, document)
     for hook in wiring.AFTER_READING:
         hook(reading)
 
@@ -93,20 +94,33 @@ def report_to_source(job: Job) -> None:
     source_set_state(job.source, state, job.error)
 
 
-def _read(source: Source, password: str = "") -> Result:
+def source_read(source: Source, password: str = "") -> Result:
     # Only an outermost archive is split up. One inside it counts against the same limits.
     inner = _is_packed(source) and source.attached_to.exists()
     file = File(
         source.filename, bytes(source.original.data), password, answers=answers_in(source.area)
     )
-    return read_tree(file, open_collection=inner)
+    result = read_tree(file, open_collection=inner)
+    if result.document:
+        caption_add(source, result.document)
+    return result
+
+
+def caption_add(source: Source, document: Document) -> None:
+    """At the end, where it moves no word's place. As text it can be searched and cited."""
+    if source.caption:
+        document.text = f"{document.text}\n\nCaption: {source.caption}".lstrip("\n")
+        document.title = document.title or one_line(source.caption, 80)
 
 
 def _finish(source: Source, result: Result, priority: int) -> None:
     # Two emails that share an attachment or a thread may be read at the same time.
     area_lock(source.area)
     read_at, choice = Source.objects.values_list("read_at", "batch__choice").get(id=source.id)
-    worth_extracting = extractable(source) if read_at else _store(source, result)
+    worth_extracting = extractable(source) if read_at else result_store(source, result)
+    if source.area.is_tray:
+        _await_filing(source, worth_extracting, choice)
+        return
     if read_at and result.document and LAYOUT in result.document.meta:
         _store_again(source, result.document)
         if holds_statement(source):
@@ -130,6 +144,11 @@ def _finish(source: Source, result: Result, priority: int) -> None:
         jobs.job_add(EXTRACT, source.area, source, priority)
 
 
+def _await_filing(source: Source, worth_extracting: bool, choice: str | None) -> None:
+    state = State.STORED if choice == ImportBatch.Choice.KEEP else State.UNFILED
+    source_set_state(source, state if worth_extracting else State.DONE)
+
+
 def _statements_hand_on(mail: Source, priority: int) -> None:
     """An attached statement stands by itself, as code matches it and no extractor gets it."""
     for member in source_family(mail)[1:]:
@@ -139,13 +158,13 @@ def _statements_hand_on(mail: Source, priority: int) -> None:
             jobs.job_add(EXTRACT, member.area, member, priority)
 
 
-def _store(source: Source, result: Result) -> bool:
+def result_store(source: Source, result: Result) -> bool:
     """Returns whether there is anything to extract from it."""
     if (document := result.document) is None:
         source_set_state(source, State.FAILED, result.error)
         return False
     _describe(source, document)
-    reading = _reading(source, document)
+    reading = reading_store(source, document)
     if document.kind == "email" and mail_place(reading, document.title).copy_of_id:
         return False
     for hook in wiring.AFTER_READING:
@@ -154,7 +173,7 @@ def _store(source: Source, result: Result) -> bool:
     departed = _leave_out(source, files) if document.collection else set()
     for attached in result.attachments:
         if attached.file.data not in departed:
-            _attach(source, attached)
+            attachment_store(source, attached)
     return len(result.attachments) == len(document.attachments)  # else they were split off
 
 
@@ -163,7 +182,7 @@ def _store_again(source: Source, document: Document) -> None:
     latest = source.latest_reading()
     if not latest or LAYOUT not in latest.meta or latest.meta == document.meta:
         return
-    reading = _reading(source, document)
+    reading = reading_store(source, document)
     for hook in wiring.AFTER_READING:
         hook(reading)
     for hook in wiring.AFTER_REREADING:
@@ -173,6 +192,8 @@ def _store_again(source: Source, document: Document) -> None:
 def _held_for_answer(source: Source, document: Document | None) -> bool:
     """If so it stands by itself, so that its email goes ahead and does not hide its state."""
     if document is None or not (layout := document.meta.get(LAYOUT)):
+        return False
+    if source.area.is_tray:  # the area that it goes to may have the answer
         return False
     answered_meanwhile = is_outdated(layout, answers_in(source.area).get(layout["key"], Answer()))
     if not answered_meanwhile and not layout["waits"]:
@@ -191,10 +212,11 @@ def _describe(source: Source, document: Document) -> None:
     source.title = source.title or document.title
     source.sender = source.sender or document.sender
     source.date = source.date or document.date
-    source.save(update_fields=("kind", "read_at", "title", "sender", "date"))
+    source.read_with = EDITION
+    source.save(update_fields=("kind", "read_at", "title", "sender", "date", "read_with"))
 
 
-def _reading(source: Source, document: Document) -> Reading:
+def reading_store(source: Source, document: Document) -> Reading:
     reading = source.readings.create(
         created_at=now_after(source.readings.all()),  # the latest reading is the one that counts
         text=document.text,
@@ -220,7 +242,7 @@ def _provenance(parent: Source) -> dict[str, Any]:
     }
 
 
-def _attach(parent: Source, result: Result) -> None:
+def attachment_store(parent: Source, result: Result) -> None:
     # What has no sender or date of its own takes the envelope's.
     own, name = result.document or Document("", ""), result.file.name
     fields = {
@@ -234,12 +256,12 @@ def _attach(parent: Source, result: Result) -> None:
     if child != parent:
         parent.attachments.get_or_create(child=child, defaults={"name": name})
     if not child.read_at:  # else it has arrived before, by itself or with another email
-        _store(child, result)
+        result_store(child, result)
         _held_for_answer(child, result.document)
 
 
-def _split(parent: Source, members: list[File]) -> None:
-    batch = parent.batch
+def members_store(parent: Source, members: list[File], batch: ImportBatch | None = None) -> None:
+    batch = batch or parent.batch
     if batch is None and len(members) >= BATCH_FROM:
         batch = ImportBatch.objects.create(area=parent.area, name=str(parent))
     for start in range(0, len(members), GROUP):

@@ -2,7 +2,9 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
+from areas.models import Area
 from sources.mailbox.connection import encrypted, is_local
 from sources.models import Mailbox, MailFolder
 
@@ -54,8 +56,12 @@ class MailFolderForm(forms.ModelForm):  # type: ignore[type-arg]
             "since": forms.DateInput({"type": "date"}, "%Y-%m-%d"),
         }
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, tray: Area, **options: Any) -> None:
+        """`tray` is that of whoever set up the account."""
         super().__init__(*args, **options)
+        area: Any = self.fields["area"]
+        area.queryset = Area.objects.filter(Q(holder=None) | Q(id=tray.id))
+        area.label_from_instance = lambda each: each.title if each.is_tray else each.name
         self.initial["senders"] = ", ".join(self.instance.senders)
         if not self.initial.get("area"):  # a new folder has fetched nothing yet
             del self.fields["copy_older"]

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from areas.trays import tray_of
 from areas.web import PageRequest
 from brain.common.errors import Invalid
 from brain.common.text import clean
@@ -22,6 +23,7 @@ from sources.mailbox.connection import connected, folder_names
 from sources.mailbox.forms import MailboxForm, MailFolders
 from sources.mailbox.polling import poll
 from sources.models import Mailbox, WatchedFile, WatchedFolder
+from sources.services import writable_area
 
 CHECK_SECONDS = 5  # a person is waiting; the worker fetches the rest
 
@@ -40,9 +42,10 @@ def _overview(request: PageRequest) -> dict[str, Any]:
         kept_out=Count("files", filter=Q(files__kept_out=True))
     )
     watched = {each.area_id: each for each in folders}
+    places = [*request.caller.areas, tray_of(request.caller.user)]
     return {
         "mailboxes": Mailbox.objects.prefetch_related("folders__area"),
-        "watched": [(area, watched.get(area.id)) for area in request.caller.areas],
+        "watched": [(area, watched.get(area.id)) for area in places],
         "no_worker": not broker.worker_running(),
     }
 
@@ -50,7 +53,8 @@ def _overview(request: PageRequest) -> dict[str, Any]:
 @require_POST
 def watch(request: PageRequest) -> HttpResponse:
     request.caller.require_owner()
-    area, path = request.caller.area(request.POST.get("area", "")), request.POST.get("path", "")
+    area = writable_area(request.caller, request.POST.get("area", ""))
+    path = request.POST.get("path", "")
     current = WatchedFolder.objects.filter(area=area).first()
     stopping = not clean(path).strip()
     if stopping and current and "confirmed" not in request.POST:
@@ -84,7 +88,8 @@ def mailbox_form(request: PageRequest, mailbox_id: UUID | None = None) -> HttpRe
         else Mailbox(user=request.caller.user)
     )
     data = request.POST if request.method == "POST" else None
-    form, folders = MailboxForm(data, instance=mailbox), MailFolders(data, instance=mailbox)
+    form = MailboxForm(data, instance=mailbox)
+    folders = MailFolders(data, instance=mailbox, form_kwargs={"tray": tray_of(mailbox.user)})
     saving = "test" not in request.POST
     names = _test(request, mailbox) if form.is_valid() else None
     removed: list[str] = []

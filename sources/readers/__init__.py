@@ -25,6 +25,7 @@ def read(file: File) -> Document:
 def _checked(document: Document) -> Document:
     if len(document.text) > MAX_CHARACTERS:
         raise Unreadable(f"It holds more text than the limit of {MAX_CHARACTERS:,} characters.")
-    if not document.text.strip() and not document.attachments:
+    has_a_picture = any(page.picture for page in document.pages)
+    if not (document.text.strip() or document.attachments or has_a_picture):
         raise Unreadable("The file holds no text.")
     return document

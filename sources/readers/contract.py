@@ -5,6 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# Raise this when a reader gives a better text for files that it read before. Every stored source
+# is then read again: see `sources/intake/rereading.py`.
+EDITION = 2
+
 MAX_BYTES = 50_000_000
 MAX_MAILBOX_BYTES = 2_000_000_000
 MAX_UNPACKED_BYTES = 500_000_000  # all that comes out of one file, at every depth

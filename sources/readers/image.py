@@ -1,11 +1,14 @@
 """Photos and scans: JPEG, PNG, HEIC, TIFF, WebP and GIF."""
 
+import datetime
 import io
 import re
+from collections.abc import Sequence
 
 import pi_heif
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
+from brain.language.dates import calendar_day, dates_in
 from sources.readers import contract
 from sources.readers.contract import Document, File, Unreadable
 from sources.readers.layout import add_page
@@ -18,6 +21,7 @@ _MAGIC = re.compile(
     re.DOTALL,
 )
 _FORMATS = ("JPEG", "PNG", "TIFF", "GIF", "WEBP", "HEIF")
+_STAMP = re.compile(r"(\d{4})[:/-](\d\d)[:/-](\d\d)")
 OCR_WARNING = "This text was read from a picture, so check amounts against the original."
 
 
@@ -39,25 +43,60 @@ def is_ornament(file: File, embedded: bool) -> bool:
 
 
 def read(file: File) -> Document:
+    return pictures_read([file.data])
+
+
+def pictures_read(files: Sequence[bytes]) -> Document:
+    """As the pages of one document. One without text is kept for what it shows."""
+    document = Document("image", "")
+    for data in files:
+        picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if taken := _taken(picture):
+            document.meta.setdefault("taken", taken.isoformat())
+        _pages_add(document, picture)
+    document.text = document.text.rstrip()
+    if document.text:
+        document.warnings.append(OCR_WARNING)
+    # An old letter that is photographed today is no news of today, and must not pass for it.
+    has_a_date = any(written.year for written in dates_in(document.text))
+    if "taken" in document.meta and not has_a_date:
+        document.date = datetime.date.fromisoformat(document.meta["taken"])
+    return document
+
+
+def _pages_add(document: Document, picture: Image.Image) -> None:
     from sources.readers import ocr
 
-    document = Document("image", "", warnings=[OCR_WARNING])
-    picture = Image.open(io.BytesIO(file.data), formats=_FORMATS)
-    pages = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-    if pages > contract.MAX_PAGES:
+    frames = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+    if (pages := len(document.pages) + frames) > contract.MAX_PAGES:
         raise Unreadable(f"It has {pages} pages; the limit is {contract.MAX_PAGES}.")
-    for number in range(pages):
+    for number in range(frames):
         picture.seek(number)
         if picture.width * picture.height > contract.MAX_PIXELS:
             limit = contract.MAX_PIXELS // 10**6
             raise Unreadable(f"The picture is larger than the limit of {limit} megapixels.")
         rows, upright = ocr.recognise(_on_white(ImageOps.exif_transpose(picture)))
-        add_page(document, rows, ocr.as_jpeg(upright) if number < contract.MAX_PICTURES else None)
+        is_kept = len(document.pages) < contract.MAX_PICTURES
+        add_page(document, rows, ocr.as_jpeg(upright) if is_kept else None)
         contract.progress()
-    document.text = document.text.rstrip()
-    if not document.text:
-        raise Unreadable("No text was found in this picture.")
-    return document
+
+
+def _taken(picture: Image.Image) -> datetime.date | None:
+    """By the camera's clock. One that was never set writes zeros, or a day before 1990."""
+    exif = picture.getexif()
+    details = exif.get_ifd(ExifTags.IFD.Exif)
+    stamps = (
+        details.get(ExifTags.Base.DateTimeOriginal),
+        exif.get(ExifTags.Base.DateTimeOriginal),
+        details.get(ExifTags.Base.DateTimeDigitized),
+        exif.get(ExifTags.Base.DateTime),
+    )
+    for stamp in stamps:
+        if match := _STAMP.match(str(stamp)):
+            day = calendar_day(*map(int, match.groups()))
+            if day and day.year >= 1990:
+                return day
+    return None
 
 
 def _on_white(picture: Image.Image) -> Image.Image:

@@ -41,7 +41,7 @@ document.addEventListener("click", (event) => {
 
 // A locked PDF has no picture.
 document.addEventListener("error", ({ target }) => {
-  const page = target.closest?.(".page");
+  const page = target.closest?.(".page, .cutting");
   if (page) page.hidden = true;
 }, true);
 
@@ -65,28 +65,3 @@ document.addEventListener("keydown", (event) => {
     search.blur();
   }
 });
-
-const drop = document.querySelector("[data-drop]");
-if (drop) {
-  const input = drop.querySelector("input");
-  const list = () => {
-    drop.querySelector("[data-chosen]").textContent = [...input.files].map((f) => f.name).join(", ");
-  };
-  input.addEventListener("change", list);
-  // The whole page takes files: after a near miss, the browser would open the file instead.
-  document.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    drop.classList.add("over");
-  });
-  document.addEventListener("dragleave", () => drop.classList.remove("over"));
-  document.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    drop.classList.remove("over");
-    const all = new DataTransfer();
-    for (const file of [...input.files, ...event.dataTransfer.files]) all.items.add(file);
-    input.files = all.files;
-    list();
-  });
-}

@@ -42,10 +42,11 @@ function setEditing(card, open) {
 }
 
 const draftFields = (card) => all("[data-proposed], [name=keep], [name=reason]", card);
+const draftKey = (field) => (field.type === "checkbox" ? field.value : field.name);
 
 function saveDraft(card) {
-  const values = draftFields(card).map((f) => (f.type === "checkbox" ? f.checked : f.value));
-  localStorage.setItem(card.dataset.operation, JSON.stringify(values));
+  const values = draftFields(card).map((f) => [draftKey(f), f.type === "checkbox" ? f.checked : f.value]);
+  localStorage.setItem(card.dataset.operation, JSON.stringify(Object.fromEntries(values)));
   announceDraft(card);
 }
 
@@ -62,10 +63,10 @@ function announceDraft(card) {
 
 function restoreDraft(card) {
   if (!card.matches(".pending")) return localStorage.removeItem(card.dataset.operation);
-  const values = JSON.parse(localStorage.getItem(card.dataset.operation)) ?? [];
-  draftFields(card).forEach((field, n) => {
-    if (n < values.length) field[field.type === "checkbox" ? "checked" : "value"] = values[n];
-  });
+  const values = JSON.parse(localStorage.getItem(card.dataset.operation)) ?? {};
+  for (const field of draftFields(card)) {
+    if (draftKey(field) in values) field[field.type === "checkbox" ? "checked" : "value"] = values[draftKey(field)];
+  }
   const button = card.querySelector("[data-edit]");
   if (!button) return;
   button.hidden = false;

@@ -23,7 +23,7 @@ from brain.notes.next_steps import task_add, task_done
 from brain.notes.services import note_create, note_edit, note_link
 from proposals.review.guidance import guidance_change
 from proposals.review.verdicts import operation_accept
-from sources.models import ImportBatch, Job, Mailbox, Source, State
+from sources.models import FilingRule, ImportBatch, Job, Mailbox, Source, State
 from sources.services import source_add
 from tests.support.making import SAID, mail, pdf, propose, read_source, section, work
 
@@ -62,6 +62,8 @@ def furnish(owner, settings):
     card = "Date,Description,Card Member,Amount\n2026-04-13,Zebra,A,5.00\n"
     table = read_source(owner, card, filename="zebra.csv")
     fresh = read_source(owner, f"Zebra, unextracted. {SAID}")
+    unfiled = read_source(owner, "Zebra, without an area.", area="")
+    work("card")
     Job.objects.filter(area=house, kind="extract").update(state=Job.State.DONE)
     Source.objects.filter(area=house, state=State.EXTRACTING).update(state=State.DONE)
     token_create(owner, "zebra token", "read")
@@ -74,6 +76,8 @@ def furnish(owner, settings):
         failed=failed,
         table=table,
         fresh=fresh,
+        unfiled=unfiled,
+        rule=FilingRule.objects.create(user=owner.user, key="zebra", sender="Zebra", area=house),
         accepted=accepted,
         pending=pending,
         entry=entry,

@@ -5,7 +5,7 @@ import zipfile
 from email.message import EmailMessage
 
 from django.utils import timezone
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
 from areas.access import caller_for_owner
@@ -124,6 +124,13 @@ def saved(image, kind="PNG", **options):
     output = io.BytesIO()
     image.save(output, kind, **options)
     return output.getvalue()
+
+
+def photo(taken="2026:05:21 14:03:00", colour="grey"):
+    """One without any text."""
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = taken
+    return saved(Image.new("RGB", (400, 300), colour), "JPEG", exif=exif)
 
 
 def zipped(members):

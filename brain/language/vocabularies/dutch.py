@@ -32,6 +32,17 @@ VOCABULARY = Vocabulary(
         "de het een en van is zijn dat die met voor op niet wij we u uw je ik te aan bij naar "
         "ook wordt heeft om er over wat hoe in btw factuur offerte totaal bedrag betalen datum"
     ),
+    card_titles={
+        "invoice": "Factuur",
+        "quote": "Offerte",
+        "receipt": "Betaalbewijs",
+        "credit": "Creditnota",
+        "reminder": "Herinnering",
+        "contract": "Contract",
+        "statement": "Rekeningafschrift",
+        "photo": "Foto",
+        "letter": "Brief",
+    },
     dates=DateWords(
         months={3: ("mrt",)},
         not_months=("maa", "maar"),

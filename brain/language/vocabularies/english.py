@@ -38,6 +38,17 @@ VOCABULARY = Vocabulary(
     # Americans put the month first, and the British the day.
     day_order="",
     day_first_signs=("[£€]", r"\b(?:EUR|GBP|VAT|IBAN)\b"),
+    card_titles={
+        "invoice": "Invoice",
+        "quote": "Quote",
+        "receipt": "Receipt",
+        "credit": "Credit note",
+        "reminder": "Reminder",
+        "contract": "Contract",
+        "statement": "Bank statement",
+        "photo": "Photo",
+        "letter": "Letter",
+    },
     dates=DateWords(
         not_months=("marc",),
         after_weekday=("the",),

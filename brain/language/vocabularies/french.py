@@ -33,6 +33,17 @@ VOCABULARY = Vocabulary(
         "au aux par ce il en a tva ttc ht facture devis montant total"
     ),
     currency_noun_first=True,
+    card_titles={
+        "invoice": "Facture",
+        "quote": "Devis",
+        "receipt": "Reçu",
+        "credit": "Avoir",
+        "reminder": "Rappel",
+        "contract": "Contrat",
+        "statement": "Relevé de compte",
+        "photo": "Photo",
+        "letter": "Lettre",
+    },
     dates=DateWords(
         not_months=("jui",),
         after_weekday=("le",),

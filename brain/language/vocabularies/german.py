@@ -33,6 +33,17 @@ VOCABULARY = Vocabulary(
         "auf im wurde bei auch aus vom zum was wie in mwst ust rechnung angebot summe betrag "
         "datum"
     ),
+    card_titles={
+        "invoice": "Rechnung",
+        "quote": "Angebot",
+        "receipt": "Beleg",
+        "credit": "Gutschrift",
+        "reminder": "Mahnung",
+        "contract": "Vertrag",
+        "statement": "Kontoauszug",
+        "photo": "Foto",
+        "letter": "Brief",
+    },
     dates=DateWords(
         months={1: ("janner",), 3: ("mrz",)},
         weekdays={5: ("sonnabend",)},

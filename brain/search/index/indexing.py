@@ -5,7 +5,7 @@ Their vectors follow in a job.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db.models import QuerySet, prefetch_related_objects
@@ -19,7 +19,7 @@ from brain.notes.models import Note
 from brain.search.index.chunking import chunk_texts
 from brain.search.index.spaces import chunk_tokens, spaces_live
 from brain.search.index.terms import terms_of
-from brain.search.models import Chunk, Embedding, Kind
+from brain.search.models import CARD, Chunk, Embedding, Kind
 from sources import jobs
 from sources.models import Job, Mail, Reading, Source
 from sources.passages import highlighted
@@ -92,14 +92,20 @@ def _ledger_pieces(note: Note) -> Iterator[Piece]:
 
 
 def _note_piece(note: Note, section: str, context: str, text: str) -> Piece:
-    """In its area's language, or else in the one that its words tell."""
+    return Piece(section, context, text, _language_in(note.area, text))
+
+
+def _language_in(area: Area, text: str) -> str:
+    """The area's, or else the one that the words tell."""
     for language in LANGUAGES:
-        if language in note.area.language.lower():
-            return Piece(section, context, text, language)
-    return Piece(section, context, text, language_of(text))
+        if language in area.language.lower():
+            return language
+    return language_of(text)
 
 
 def index_reading(reading: Reading) -> None:
+    if reading.source.area.is_tray:  # chunks are embedded, which may be by another server
+        return
     thread, place = _thread(reading.source)
     _index_source(reading, thread[:place])
     # Replies that came in first may have been the only place where this one's text stood.
@@ -113,11 +119,31 @@ def index_reading(reading: Reading) -> None:
 
 def reindex_source(source: Source) -> None:
     _move(source.chunks.exclude(area=source.area), source.area)
-    reading = source.latest_reading()
-    as_copy = Mail.objects.filter(source=source).exclude(copy_of=None)
-    if reading and not as_copy.exists() and not source.purged:
+    if reading := _searched_reading(source):
         thread, place = _thread(source)
         _index_source(reading, thread[:place], afresh=True)
+        index_card(source, afresh=True)
+
+
+def _searched_reading(source: Source) -> Reading | None:
+    as_copy = Mail.objects.filter(source=source).exclude(copy_of=None)
+    is_left_out = source.purged or source.area.is_tray or as_copy.exists()
+    return None if is_left_out else source.latest_reading()
+
+
+def index_card(source: Source, *, afresh: bool = False) -> None:
+    """One chunk, if the card has words that the source's own title and sender lack."""
+    if source.area.is_tray or Mail.objects.filter(source=source).exclude(copy_of=None).exists():
+        return
+    pieces = []
+    if source.card_title or source.card_summary or "party" in source.card_corrected:
+        name = str(source) if source.card_title else f"{source}, {source.card.party}".strip(", ")
+        text = f"{name}\n{source.card_summary}".strip()
+        # A photo without text has no other chunk to be found by its file's name.
+        pieces.append(Piece(CARD, "", text, _language_in(source.area, text), source.filename))
+    item = {"source": source}
+    bulk = afresh or bool(source.batch_id)
+    chunks_set(source.area, Kind.SOURCE, item, pieces, afresh=afresh, bulk=bulk, card=True)
 
 
 def _thread(source: Source) -> tuple[list[Source], int]:
@@ -136,6 +162,9 @@ def chunks_purge(purge: Purge) -> None:
 
 def source_refiled(source: Source, old: Area) -> None:
     _move(source.chunks.all(), source.area)
+    if old.is_tray and (reading := _searched_reading(source)):
+        index_reading(reading)
+        index_card(source)
 
 
 def _index_source(reading: Reading, earlier: list[Source], *, afresh: bool = False) -> None:
@@ -189,16 +218,20 @@ def _size() -> int:
 def chunks_set(
     area: Area,
     kind: Kind,
-    item: dict[str, object],
+    item: Mapping[str, object],
     pieces: list[Piece],
     *,
     afresh: bool = False,
     bulk: bool = False,
+    card: bool = False,
 ) -> None:
     """Make these the item's chunks. Those it has keep their vectors, and their terms unless
-    `afresh`."""
+    `afresh`. A source's card and its text are set apart from each other."""
     wanted = {piece.key: piece for piece in reversed(pieces)}  # of twins, the first counts
-    rows = Chunk.objects.filter(**item).values_list("id", "section", "context", "text")
+    own = Chunk.objects.filter(**item)
+    if kind == Kind.SOURCE:
+        own = own.filter(section=CARD) if card else own.exclude(section=CARD)
+    rows = own.values_list("id", "section", "context", "text")
     stored = {(section, context, text): id for id, section, context, text in rows}
     if gone := [id for key, id in stored.items() if key not in wanted]:
         # Locked first, so that no space can add a row between the two deletes.

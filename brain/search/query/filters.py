@@ -17,7 +17,7 @@ class Filters:
     area: str = ""
     kind: str = ""
     role: str = ""
-    type: str = ""  # of a note, such as room, or of a source, such as email
+    type: str = ""  # of a note, such as room, or of a source, such as email or invoice
     status: str = ""
     since: datetime.date | None = None
     until: datetime.date | None = None
@@ -58,7 +58,7 @@ class Filters:
         return chunks
 
     def _of_type(self, name: str) -> Q:
-        matching = Q(note__shape__name=name) | Q(source__kind=name)
+        matching = Q(note__shape__name=name) | Q(source__kind=name) | Q(source__card_type=name)
         if Kind.JOURNAL in self.kinds:  # else it would be a join for nothing
             matching |= Q(entry__kind=name)
         return matching
@@ -70,13 +70,14 @@ class Filters:
         return matching
 
     def _dated(self, lookup: str, day: datetime.date) -> Q:
-        """By a note's last change, or a source's own date, else the day it was added."""
+        """A source goes by its card, else its own date, else the day it was added."""
 
         def by(field: str) -> Q:
             return Q(**{f"{field}__{lookup}": day})
 
         added = by("source__added_at__date") & Q(source__date=None)
-        matching = added | by("source__date") | by("note__updated_at__date")
+        without_card = (added | by("source__date")) & Q(source__card_date=None)
+        matching = by("source__card_date") | without_card | by("note__updated_at__date")
         if Kind.JOURNAL in self.kinds:
             matching |= by("entry__created_at__date")
         return matching

@@ -10,7 +10,7 @@ from areas.access import Caller
 from brain import wiring
 from brain.common.sql import rows
 from brain.notes.models import Note
-from brain.search.models import Kind
+from brain.search.models import CARD, Kind
 from brain.search.query.ordering import Candidate
 from brain.search.query.snippets import snippet_of
 from sources.models import Source
@@ -23,12 +23,16 @@ class Hit:
     item: Any
     score: float
     snippet: str
-    section: str  # a heading, in a note
+    section: str  # a heading in a note, or CARD in a source
     parent: Source | None
 
     @property
     def title(self) -> str:
-        return str(self.item.title or self.item)
+        return str(self.item if self.kind == Kind.SOURCE else self.item.title or self.item)
+
+    @property
+    def own_title(self) -> str:
+        return str(self.item.own_title) if self.kind == Kind.SOURCE else self.title
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ def hits_of(caller: Caller, candidates: list[Candidate], query: str) -> list[Hit
         heading = ""
         if isinstance(item, Note):
             heading = str(item.shape.section(passage.section) or "")
+        elif passage.section == CARD:
+            heading = CARD
         snippet = snippet_of(passage.text, query)
         parent = parents.get(candidate.item)
         hits.append(Hit(candidate.kind, item, candidate.score, snippet, heading, parent))

@@ -152,6 +152,7 @@ class Conversation:
             warning.strip(),
             self.run,
             day(sent["date"]),
+            card=sent["card"],
         )
 
 

@@ -31,7 +31,7 @@ def connection() -> Iterator[checks.CheckMessage]:
 
 
 def _tried() -> Iterator[checks.CheckMessage]:
-    area = Area.objects.earliest("name")
+    area = Area.objects.filter(holder=None).earliest("name")
     request = request_for(system_prompt(area), [{"role": "user", "content": TEST}])
     with (
         api.client_open() as client,

@@ -82,13 +82,14 @@ class Toolbox:
         sent = PROPOSE.parse(arguments)
         if as_uuid(sent["source"]) not in [member.id for member in self.bundle.members]:
             raise Invalid(f"Propose only for the source you were given, {self.bundle.source.id}.")
+        earlier = PROPOSE.parse(self.progress.proposed) if self.progress.proposed else {}
         if self.progress.proposed_at == position:
             # Two calls in one reply are one proposal: the second must not displace the first.
-            sent["operations"] = (
-                PROPOSE.parse(self.progress.proposed)["operations"] + sent["operations"]
-            )
+            sent["operations"] = earlier["operations"] + sent["operations"]
+        card = sent["card"] or earlier.get("card")  # a mended list often comes without it
         self.progress.proposed = {
             **sent,
+            "card": card and card.model_dump(),
             "operations": [o.model_dump() for o in sent["operations"]],
         }
         self.progress.proposed_at = position

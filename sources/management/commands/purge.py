@@ -17,8 +17,8 @@ class Command(OwnerCommand):
         parser.add_argument("--yes", action="store_true", help="do not ask")
 
     def handle(self, *args: Any, id: str, yes: bool, **options: Any) -> None:
-        source = source_get(self.caller, id)
-        question = f"Purge “{source}” from {source.area}? This cannot be undone. [y/N] "
+        source = source_get(self.caller, id, unfiled=True)
+        question = f"Purge “{source}” from {source.area.title}? This cannot be undone. [y/N] "
         if not (yes or (sys.stdin.isatty() and input(question).strip().lower() in ("y", "yes"))):
             raise CommandError("Nothing was purged. Add --yes to go ahead without being asked.")
         purge = source_purge(self.caller, source)
