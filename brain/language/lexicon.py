@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from brain import wiring
+from brain.language.mail_words import MAIL_ONLY
 from brain.language.vocabulary import Vocabulary, Words
 
 Group = TypeVar("Group")
@@ -82,7 +83,8 @@ TERMS = _joined([each.terms for each in _ALL])
 AMOUNTS = _joined([each.amounts for each in _ALL])
 IDENTIFIERS = _joined([each.identifiers for each in _ALL])
 NAMES = _joined([each.names for each in _ALL])
-MAIL = _joined([each.mail for each in _ALL])
+MAIL_BY_LOCALE = MAIL_ONLY | {each.locale: each.mail for each in _ALL}
+MAIL = _joined(list(MAIL_BY_LOCALE.values()))
 MONEY = _joined([each.money for each in _ALL])
 PROGRESS = _joined([each.progress for each in _ALL])
 DOCUMENTS = _joined([each.documents for each in _ALL])

@@ -4,10 +4,17 @@ import datetime
 import re
 from dataclasses import dataclass, field
 
-from brain.common.text import one_line
-from brain.language.dates import written_date
-from brain.language.lexicon import MAIL, VOCABULARIES, by_word, either
+from brain.language.lexicon import MAIL, MAIL_BY_LOCALE, either
 from sources.readers.contract import QUOTED, SIGNATURE
+from sources.readers.letter_heads import (
+    RULE,
+    Head,
+    announces_forward,
+    attribution,
+    header_block,
+    unknown_header_block,
+)
+from sources.readers.letter_heads import is_scaffolding as is_scaffolding
 
 # As mail servers and lists add them to a subject.
 _TAGS = rf"(?:\s*(?:\[[^]]*\]|{either(MAIL.external_tags)}\s*:))*\s*"
@@ -15,22 +22,8 @@ FORWARD_PREFIX = re.compile(rf"{_TAGS}{either(MAIL.forward_prefixes)}\s*:", re.I
 PREFIXES = re.compile(
     rf"^(?:{_TAGS}{either(MAIL.reply_prefixes, MAIL.forward_prefixes)}\s*:)+\s*", re.IGNORECASE
 )
-_FIELDS = by_word(
-    {
-        "sender": MAIL.sender_labels,
-        "date": MAIL.date_labels,
-        "title": MAIL.subject_labels,
-        "other": MAIL.other_labels,
-    }
-)
-_HEADER = re.compile(r"\*{0,2}([^\W\d][\w-]{0,13})\*{0,2}\s?:\*{0,2}\s*(.*)")
-_FORWARDED = re.compile(rf"\W*{either(MAIL.forwarded)}\W*", re.IGNORECASE)
+_REPLY_PREFIX = re.compile(rf"{_TAGS}({either(MAIL.reply_prefixes)})\s*:", re.IGNORECASE)
 _PASSING_ON = re.compile(rf"\b{either(MAIL.passing_on)}", re.IGNORECASE)
-_RULE = re.compile(rf"[-_]{{5,}}|-+ ?{either(MAIL.original_message)} ?-+", re.IGNORECASE)
-_WROTE = re.compile(
-    rf"{either(MAIL.on)}\s(?=.*\d).{{5,250}}{either(MAIL.wrote)}\s?:"
-    rf"|.{{3,150}}\s{either(MAIL.wrote_on)}\s.{{0,40}}\d.{{0,40}}:"
-)
 _CLOSING = re.compile(
     rf"{either(MAIL.closings)}[,.!]?|--|{either(MAIL.sent_from_device)}", re.IGNORECASE
 )
@@ -51,117 +44,128 @@ class Letter:
 
 def parse_letter(text: str, subject: str = "", *, is_mail: bool, replies: bool = False) -> Letter:
     """In a text that shows no sign of being mail, nothing is marked."""
-    raw = text.split("\n")
-    depths = [re.match(r"[> ]*", row)[0].count(">") for row in raw]  # type: ignore[index]
-    rows = [row.lstrip("> \t").rstrip() for row in raw]
-    kinds, letter = [""] * len(rows), Letter()
-    base, announced, introduced, n = 0, False, False, 0
-    while n < len(rows):
-        headers, length = _header_block(rows, n)
-        above = (
-            " ".join(r for r in rows[:n] if not _RULE.fullmatch(r)) if headers and n < 30 else "."
-        )
-        on_top = not is_mail and not above.strip()
+    return _Walk(text, subject, is_mail, replies).letter()
+
+
+class _Walk:
+    """Goes down the lines, and into each forwarded message that it meets."""
+
+    def __init__(self, text: str, subject: str, is_mail: bool, replies: bool) -> None:
+        self.text, self.raw = text, text.split("\n")
+        self.rows = [row.lstrip("> \t\xa0").rstrip() for row in self.raw]
+        self.depths = [row[: len(row) - len(row.lstrip("> "))].count(">") for row in self.raw]
+        self.kinds = [""] * len(self.rows)
+        self.found = Letter()
+        self.is_mail = is_mail
+        self.introduced = False  # some history was, so ">" means quoting from here on
+        self._enter(subject, replies, depth=0)
+
+    def _enter(self, subject: str, replies: bool, depth: int) -> None:
+        """The lines that follow are those of the message with this subject."""
+        self.subject, self.base = subject, depth
+        self.announced = False
+        self.says_forward = _says_forward(subject, self.text)
+        self.is_reply = not self.says_forward and bool(replies or PREFIXES.match(subject))
+
+    def letter(self) -> Letter:
+        n = 0
+        while n < len(self.rows):
+            n = self._step(n)
+        if self.is_mail:
+            _mark_signature(self.rows, self.kinds)
+            self.found.marks = _spans(self.raw, self.kinds)
+        return self.found
+
+    def _step(self, n: int) -> int:
+        """Returns the line to go on from."""
+        rows, depth = self.rows, self.depths[n]
+        if not rows[n] and depth <= self.base:
+            return n + 1
+        if announces_forward(rows[n]) and depth <= self.base + 1 and not self.kinds[n - 1]:
+            self.announced = self.is_mail = True
+        headers = header_block(rows, n)
+        headers = headers or unknown_header_block(rows, n, self.subject, self.announced)
+        if headers:
+            on_top = self._note_above(n)
+            # Outlook puts the same headers above both. Only in a reply are they history.
+            if self.announced or on_top or (self.is_mail and not self.is_reply):
+                self._take(headers, forwarded=not on_top)
+                self._enter(headers.title, False, depth)
+                return n + headers.length
+        if self.says_forward and not self.introduced and (after := self._forward_by_wrote(n)):
+            return after
+        if depth > self.base and not self.announced:
+            if self.introduced or (self.is_mail and self.is_reply):
+                self.kinds[n] = QUOTED  # elsewhere ">" may mean "more than"
+            return n + 1
+        if headers and (self.is_mail or RULE.fullmatch(rows[n - 1])):
+            return self._mark_history(n, len(rows))
+        return self._history_by_wrote(n) or n + 1
+
+    def _note_above(self, n: int) -> bool:
+        """Looks at what was typed above pasted headers. Returns whether there is nothing."""
+        if self.is_mail or n >= 30:
+            return False
+        above = " ".join(row for row in self.rows[:n] if not RULE.fullmatch(row))
         # Pasted without a subject, only the note on top tells a forward from a reply.
-        announced = announced or bool(
-            not is_mail and len(above) < 300 and _PASSING_ON.search(above)
-        )
-        if _FORWARDED.fullmatch(rows[n]) and depths[n] <= base + 1 and not kinds[n - 1]:
-            announced = is_mail = True
-        elif headers and (announced or on_top or (is_mail and _forwards(subject, replies))):
-            letter.forwarded, subject = not on_top, headers.get("title", "")
-            letter.sender, letter.title = _sender(headers["sender"]), one_line(subject)
-            letter.date = _date_of(headers)
-            base, announced, is_mail, replies, n = depths[n], False, True, False, n + length
-            continue
-        elif depths[n] > base and not announced:
-            answering = introduced or (is_mail and not _forwards(subject, replies))
-            kinds[n] = QUOTED if answering else ""  # elsewhere ">" may mean "more than"
-        elif (headers and (is_mail or _RULE.fullmatch(rows[n - 1]))) or (
-            length := _attribution(rows, n)
-        ):
-            start = n - 1 if n and _RULE.fullmatch(rows[n - 1]) else n
-            after = next((i for i in range(n + length, len(rows)) if raw[i].strip()), n)
-            # Where ">" shows what is quoted, there may be answers between and below.
-            end = n + length if not headers and depths[after] > base else len(rows)
-            # Prose can sound like an attribution too, but has no address or time of day.
-            if (
-                headers
-                or end < len(rows)
-                or re.search(r"@|\d:\d\d", " ".join(rows[n : n + length]))
-            ):
-                kinds[start:end], n, introduced, is_mail = [QUOTED] * (end - start), end, True, True
-            else:
-                n += 1
-            continue
-        n += 1
-    if is_mail:
-        _mark_signature(rows, kinds)
-        letter.marks = _spans(raw, kinds)
-    return letter
+        if len(above) < 300 and _PASSING_ON.search(above):
+            self.announced = True
+        return not above.strip()
+
+    def _take(self, head: Head, *, forwarded: bool) -> None:
+        self.found = Letter(head.sender, head.title, head.date, forwarded)
+        self.is_mail = True
+
+    def _forward_by_wrote(self, n: int) -> int | None:
+        """Outlook for Mac introduces a forward as it does the history of a reply."""
+        head = attribution(self.rows, n, expected=True)
+        if not head or not head.sender or not self._is_stamped(n, head):
+            return None
+        self._take(head, forwarded=True)
+        self.found.title = FORWARD_PREFIX.sub("", self.subject, count=1).strip()
+        after = n + head.length
+        self._enter(self.found.title, True, self._depth_from(after))
+        return after
+
+    def _history_by_wrote(self, n: int) -> int | None:
+        before_quote = max(self.depths[n + 1 : n + 4], default=0) > self.base
+        head = attribution(self.rows, n, expected=self.is_reply or before_quote)
+        if not head:
+            return None
+        # Where ">" shows what is quoted, there may be answers between and below.
+        if self._depth_from(n + head.length) > self.base:
+            return self._mark_history(n, n + head.length)
+        return self._mark_history(n, len(self.rows)) if self._is_stamped(n, head) else None
+
+    def _is_stamped(self, n: int, head: Head) -> bool:
+        """Prose can sound like an attribution too, but has no address or time of day."""
+        line = " ".join(self.rows[n : n + head.length])
+        return bool(re.search(r"@|\d:\d\d|\d{4}\D{1,8}\d\d?\.\d\d\b", line))
+
+    def _depth_from(self, start: int) -> int:
+        for n in range(start, len(self.rows)):
+            if self.raw[n].strip():
+                return self.depths[n]
+        return self.base
+
+    def _mark_history(self, n: int, end: int) -> int:
+        start = n - 1 if n and RULE.fullmatch(self.rows[n - 1]) else n
+        self.kinds[start:end] = [QUOTED] * (end - start)
+        self.introduced = self.is_mail = True
+        return end
 
 
-def _forwards(subject: str, replies: bool) -> bool:
-    """Outlook puts the same headers above both. Only in a reply are they history."""
-    return bool(FORWARD_PREFIX.match(subject)) or not (replies or PREFIXES.match(subject))
-
-
-def is_scaffolding(row: str) -> bool:
-    """A line that only introduces quoted history."""
-    return bool(_RULE.fullmatch(row) or _WROTE.fullmatch(row) or _field(row))
-
-
-def _field(row: str) -> tuple[str, str, str] | None:
-    """What a header line is about, its label and its value."""
-    match = _HEADER.fullmatch(row)
-    if not match or (label := match[1].lower()) not in _FIELDS:
-        return None
-    return _FIELDS[label], label, match[2]
-
-
-def _date_of(headers: dict[str, str]) -> datetime.date | None:
-    """The sender's label tells the mail program's language, and so how it may write a date."""
-    either_order = any(
-        headers["by"] in vocabulary.mail.sender_labels and vocabulary.day_order != "dmy"
-        for vocabulary in VOCABULARIES.values()
-    )
-    return written_date(headers.get("date", ""), either_order=either_order)
-
-
-def _header_block(rows: list[str], start: int) -> tuple[dict[str, str], int]:
-    found: dict[str, str] = {}
-    last, length = "", 0
-    for offset, row in enumerate(rows[start : start + 14]):
-        if field := _field(row):
-            last, length = field[0], offset + 1
-            found.setdefault(last, field[2])
-            if last == "sender":
-                found.setdefault("by", field[1])
-        elif row and last == "other" and offset == length:  # a long list of recipients
-            length += 1
-        elif not found or offset > length:  # one wrapped or blank line may come between
-            break
-        elif last == "sender" and "@" in row:
-            found[last] += f" {row}"
-    # A train ticket also has a From, a To and a Date.
-    dated = "@" in found.get("sender", "") and written_date(found.get("date", ""))
-    return (found, length) if found.get("sender") and ("title" in found or dated) else ({}, 0)
-
-
-def _attribution(rows: list[str], n: int) -> int:
-    """How many lines an "On Monday, Piet wrote:" takes here. Clients wrap it."""
-    for length in (1, 2):
-        if rows[n] and n + length <= len(rows) and rows[n + length - 1].endswith(":"):
-            joined = " ".join(rows[n : n + length])
-            own = length == 1 or not _WROTE.fullmatch(rows[n + 1])
-            if own and len(joined) < 400 and _WROTE.fullmatch(joined):
-                return length
-    return 0
-
-
-def _sender(text: str) -> str:
-    text = re.sub(r"\s*\[mailto:([^]]+)\]", r" <\1>", text)
-    return one_line(re.sub(r"\s*<mailto:[^>]*>", "", text))
+def _says_forward(subject: str, text: str) -> bool:
+    """The prefix "VS:" forwards in Danish and answers in Finnish. The text shows which."""
+    if not FORWARD_PREFIX.match(subject):
+        return False
+    if not (reply := _REPLY_PREFIX.match(subject)):
+        return True
+    for words in MAIL_BY_LOCALE.values():
+        its_words = rf"\b{either(words.sender_labels)}\*?:|\b{either(words.wrote)}"
+        if reply[1].lower() in words.forward_prefixes and re.search(its_words, text, re.IGNORECASE):
+            return True
+    return False
 
 
 def _mark_signature(rows: list[str], kinds: list[str]) -> None:
@@ -169,14 +173,11 @@ def _mark_signature(rows: list[str], kinds: list[str]) -> None:
     own = [n for n, row in enumerate(rows) if row and not kinds[n]][-MAX_SIGNATURE_LINES:]
     start = next((n for n in own[1:] if _CLOSING.fullmatch(rows[n])), len(rows))
     for n in range(start, len(rows)):
-        if (
-            kinds[n]
-            or _NEWS.match(rows[n])
-            or _FORWARDED.fullmatch(rows[n])
-            or _RULE.fullmatch(rows[n])
-        ):
+        if kinds[n] or _NEWS.match(rows[n]) or RULE.fullmatch(rows[n]):
             break
-        if _header_block(rows, n)[0]:
+        if announces_forward(rows[n]) or header_block(rows, n):
+            break
+        if attribution(rows, n, expected=True):  # of a forward, as history has its mark
             break
         kinds[n] = SIGNATURE
 
