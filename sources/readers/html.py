@@ -1,13 +1,16 @@
 """HTML. It is only ever turned into text: nothing is fetched and nothing runs."""
 
+import copy
 import re
 
 import lxml.html
 from inscriptis.html_engine import Inscriptis
 
-from brain.common.text import clean, one_line
+from brain.common.text import clean
 from sources.readers.contract import Document, File
 from sources.readers.decoding import decode
+from sources.readers.embedded import without_base64
+from sources.readers.links import PLACE, links_mark, links_write
 
 _START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,9}<(?:!doctype html|html|head|body|meta|title)\b",
@@ -21,6 +24,7 @@ _BLOCKS = {
 }
 _TYPED = ("text", "number", "date", "email", "tel")
 _OPEN, _CLOSE = "\ue000", "\ue001"
+_OUR_MARKS = re.compile(f"[{_OPEN}{_CLOSE}{PLACE}]|&#(?:x0*e00[0-2]|0*5734[4-6]);?", re.IGNORECASE)
 
 
 def matches(file: File) -> bool:
@@ -33,10 +37,36 @@ def matches(file: File) -> bool:
 
 def read(file: File) -> Document:
     html = decode(file.data, html_charset(file.data))
-    found = re.search(r"<title[^>]*>[^<]*</title>", html[:20_000], re.IGNORECASE)
-    title = one_line(lxml.html.fromstring(clean(found[0])).text_content()) if found else ""
-    text = html_text(html)
-    return Document("html", text if title in text else f"{title}\n\n{text}", title)
+    return page_document(html_tree(html), html)
+
+
+def page_document(tree: lxml.html.HtmlElement, html: str, address: str = "") -> Document:
+    """A page without its menus and banners, and with what it says of itself."""
+    from sources.readers import page_clutter, page_facts  # mail and `matches` need neither
+
+    facts = page_facts.facts_of(tree, html, address)
+    lxml.html.etree.strip_elements(tree, "script", "style", "template", with_tail=False)
+    whole = copy.deepcopy(tree)
+    dropped = page_clutter.menus_drop(tree.body)
+    if page_clutter.is_record(tree.body, facts.title):
+        # A shop's pages name who built the site, and when. Its bills have their own party and date.
+        if page_clutter.is_named_a_bill(tree.body, facts.title):
+            facts.author, facts.published = "", None
+    else:
+        dropped += page_clutter.surroundings_drop(tree.body)
+    if not tree.body.text_content().strip():  # a page of links, such as a list of bookmarks
+        tree, dropped = whole, []
+    text, files = without_base64(tree_text(tree, facts.address))
+    about = {"Author": facts.author, "Published": facts.published, "Address": facts.address}
+    lines = [f"{name}: {value}" for name, value in about.items() if value]
+    parts = ["" if facts.title in text else facts.title, text, "\n".join(lines)]
+    text = "\n\n".join(filter(None, parts))
+    document = Document("html", text, facts.title, facts.author, facts.published, attachments=files)
+    if facts.address:
+        document.meta["url"] = facts.address
+    if page_clutter.shows_amount(dropped):
+        document.warnings.append(page_clutter.LEFT_OUT)
+    return document
 
 
 def html_charset(data: bytes) -> str | None:
@@ -45,20 +75,34 @@ def html_charset(data: bytes) -> str | None:
 
 
 def html_text(html: str) -> str:
+    return tree_text(html_tree(html))
+
+
+def html_tree(html: str) -> lxml.html.HtmlElement:
+    """It always has a body."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    page = re.sub(f"[{_OPEN}{_CLOSE}]", "", clean(html))
+    page = _OUR_MARKS.sub("", clean(html))
     # The parser would drop whatever follows the first </html>.
     page = re.sub(r"</(?:html|body)\s*>", "", page, flags=re.IGNORECASE)
-    if (tree := lxml.html.etree.fromstring(page.encode() + b"<p>", parser)) is None:
-        return ""
+    tree = lxml.html.etree.fromstring(page.encode() + b"<p>", parser)
+    if tree is None:
+        tree = parser.makeelement("html")
+    if tree.find("body") is None:
+        tree.append(parser.makeelement("body"))
+    return tree
+
+
+def tree_text(tree: lxml.html.HtmlElement, base: str = "") -> str:
+    """`base` is the address that its links are relative to. The tree is changed."""
     _prepare(tree)
+    links = links_mark(tree, base)
     rows, depth = [], 0
     for row in clean(Inscriptis(tree).get_text()).split("\n"):
         depth += row.count(_OPEN)
         words = re.sub(r" {3,}", "  ", re.sub(f"[{_OPEN}{_CLOSE}]", "", row).strip())
         rows.append(f"{'>' * depth} {words}".strip() if words else "")
         depth -= row.count(_CLOSE)
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(rows)).strip()
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(links_write(rows, links))).strip()
 
 
 def _prepare(tree: lxml.html.HtmlElement) -> None:

@@ -19,8 +19,11 @@ from brain.language.dates import written_date
 from sources.readers import image, signed
 from sources.readers.contract import Document, File, Unreadable
 from sources.readers.decoding import decode, encoding_of
+from sources.readers.embedded import without_base64
 from sources.readers.html import html_charset, html_text
 from sources.readers.letters import parse_letter
+from sources.readers.links import without_addresses
+from sources.readers.mail_bodies import best_version, plain_text
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
 _TRANSPORT = {"message-id", "mime-version", "received", "return-path", "content-type"}
@@ -55,28 +58,35 @@ def matches(file: File) -> bool:
     return bool(saved and names & {"from", "to", "subject", "date"})
 
 
+def parsed(data: bytes) -> Message:
+    return email.message_from_bytes(_bytes(data), policy=_POLICY)
+
+
 def read(file: File) -> Document:
-    message = email.message_from_bytes(_bytes(file.data), policy=_POLICY)
-    headers = {name: _header(message.get(name, "")) for name in _SHOWN}
+    message = parsed(file.data)
+    headers = {name: header_text(message.get(name, "")) for name in _SHOWN}
     sent = _moment(headers["Date"])
     # The day as the sender saw it, which is what "tomorrow" in the text counts from.
     day = sent.date() if sent else written_date(headers["Date"])
     document = Document("email", "", one_line(headers["Subject"]), one_line(headers["From"]), day)
     body = clean(_body(message, document)).strip("\n").rstrip()
+    digest = _digest(body, document.attachments)
+    body, embedded = without_base64(body)
+    document.attachments += embedded
     lines = [f"{name}: {value}" for name, value in headers.items() if value]
     lines += [f"Attachment: {attachment.name}" for attachment in document.attachments]
     head = "\n".join(lines) + "\n\n" if lines else ""
     document.text = (head + body).rstrip()
-    related = _header(f"{message['References']} {message['In-Reply-To']}")
+    related = header_text(f"{message['References']} {message['In-Reply-To']}")
     letter = parse_letter(body, headers["Subject"], is_mail=True, replies="<" in related)
     document.marks = [(a + len(head), b + len(head), kind) for a, b, kind in letter.marks]
     precedence = message.get("Precedence", "").lower()
     document.meta |= {
-        "message_id": one_line(_header(message.get("Message-ID", ""))),
+        "message_id": one_line(header_text(message.get("Message-ID", ""))),
         "references": list(dict.fromkeys(re.findall(r"<[^<>]{1,290}>", related)))[-100:],
         "sent_at": sent.isoformat() if sent else None,
         "bulk": "List-Unsubscribe" in message or precedence in ("bulk", "junk"),
-        "digest": _digest(body, document.attachments),
+        "digest": digest,
     }
     if letter.forwarded:
         document.meta["forwarded_by"] = document.sender
@@ -89,12 +99,12 @@ def headers_of(block: str, names: Sequence[str]) -> dict[str, str]:
     message = email.message_from_bytes(
         block[start.start() :].encode() if start else b"", policy=_POLICY
     )
-    return {name: _header(message[name]) for name in names if message[name]}
+    return {name: header_text(message[name]) for name in names if message[name]}
 
 
 def _digest(body: str, attachments: list[File]) -> str:
     """The same for one mail in different encodings, or saved by different programs."""
-    words = re.sub(r"<(?:https?|mailto):[^>]*>|[\W_]", "", body).encode()
+    words = re.sub(r"<(?:https?|mailto):[^>]*>|[\W_]", "", without_addresses(body)).encode()
     files = sorted(hashlib.sha256(each.data).digest() for each in attachments)
     return hashlib.sha256(b"".join([words, *files])).hexdigest()
 
@@ -116,14 +126,11 @@ def _body(part: Message, document: Document) -> str:
         children = [child for child in part.get_payload() if isinstance(child, Message)]
         texts = [text for child in children if (text := _body(child, document)).strip()]
         if kind == "multipart/alternative" and texts:
-            # Plain text comes first and keeps quoting, but may only say "view this as HTML".
-            fullest = max(texts, key=len)
-            lacks = set(re.findall(r"\d{2,}", fullest)) - set(re.findall(r"\d{2,}", texts[0]))
-            return fullest if lacks or len(texts[0]) < len(fullest) / 3 else texts[0]
+            return best_version(texts)
         return "\n\n".join(texts)
     if kind in _SIGNATURES:
         return ""
-    data, name = _payload(part), _filename(part)
+    data, name = payload(part), _filename(part)
     if kind.endswith("pkcs7-mime"):
         with suppress(Unreadable, ValueError):  # else it is kept as an attachment, with the cause
             return _body(
@@ -133,7 +140,7 @@ def _body(part: Message, document: Document) -> str:
     readable = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
     if readable and not name and not attached and not data.startswith(b"%PDF-"):
         text = decode(data, part.get_content_charset() or html_charset(data))
-        return html_text(text) if kind == "text/html" else _unflowed(text, part)
+        return html_text(text) if kind == "text/html" else plain_text(_unflowed(text, part))
     file = File(name or f"attachment{mimetypes.guess_extension(kind) or ''}", data)
     embedded = not attached and ("Content-ID" in part or "Content-Disposition" in part)
     if image.matches(file) and image.is_ornament(file, embedded):
@@ -162,7 +169,7 @@ def _unflowed(text: str, part: Message) -> str:
     return "\n".join(rows)
 
 
-def _payload(part: Message) -> bytes:
+def payload(part: Message) -> bytes:
     encoding = part.get("Content-Transfer-Encoding", "").strip().lower()
     if part.is_multipart():
         inner = (each for each in part.get_payload() if isinstance(each, Message))
@@ -186,10 +193,10 @@ def _payload(part: Message) -> bytes:
 def _filename(part: Message) -> str:
     name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
     text = collapse_rfc2231_value(name, fallback_charset="utf-8")
-    return one_line(re.split(r"[/\\]", _header(text))[-1])
+    return one_line(re.split(r"[/\\]", header_text(text))[-1])
 
 
-def _header(value: str) -> str:
+def header_text(value: str) -> str:
     joined = re.sub(r"(?<=\?=)\s+(?==\?)", "", value)
     # A character may be split over two encoded words, so each run is decoded as one.
     text = re.sub(f"(?:{_ENCODED_WORD.pattern})+", _encoded_words, joined, flags=re.IGNORECASE)
@@ -198,12 +205,12 @@ def _header(value: str) -> str:
 
 def _encoded_words(run: re.Match[str]) -> str:
     pieces: list[tuple[str, bytes]] = []
-    for label, encoding, payload in _ENCODED_WORD.findall(run[0]):
+    for label, encoding, letters in _ENCODED_WORD.findall(run[0]):
         try:
             if encoding in "bB":
-                data = base64.b64decode(payload + "==")
+                data = base64.b64decode(letters + "==")
             else:
-                data = quopri.decodestring(payload.encode(), header=True)
+                data = quopri.decodestring(letters.encode(), header=True)
         except ValueError:
             return run[0]
         if pieces and pieces[-1][0] == label:

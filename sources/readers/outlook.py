@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+import re
 import struct
 from collections.abc import Mapping, Sequence
 from email.header import Header
@@ -12,10 +13,11 @@ import compressed_rtf
 import olefile
 
 from brain.common.text import clean, one_line
-from sources.readers import mail
+from sources.readers import mail, signed
 from sources.readers.contract import MAX_DEPTH, Document, File, Unreadable
 from sources.readers.decoding import decode
 from sources.readers.html import html_text
+from sources.readers.links import with_addresses_of, without_addresses
 from sources.readers.rtf import rtf_text
 
 _PROPERTIES = "__properties_version1.0"
@@ -103,7 +105,7 @@ class _Storage:
             self.text(0x007D), ("Date", "Message-ID", "References", "List-Unsubscribe")
         )
         html = decode(self.binary(0x1013), self.charset) or self.text(0x1013)
-        body = self.text(0x1000).strip() or html_text(html)
+        body = body_of(self.text(0x1000), html)
         if not body and (packed := self.binary(0x1009)):
             body = rtf_text(compressed_rtf.decompress(packed))
         return as_mail(
@@ -125,8 +127,38 @@ def _date(ticks: int | None) -> str:
     return format_datetime(start + datetime.timedelta(microseconds=ticks // 10))
 
 
+def body_of(plain: str, html: str) -> str:
+    """Outlook makes the plain version itself, so it can lack only the links' addresses."""
+    if not plain.strip():
+        return html_text(html)
+    return with_addresses_of(plain.strip(), html_text(html)) if "href" in html else plain.strip()
+
+
 def as_mail(headers: Mapping[str, str], body: str, parts: Sequence[tuple[File, bool]]) -> bytes:
     """The same input gives the same bytes. A part is a file, and whether the body embeds it."""
+    lines = (
+        f"{name}: {Header(one_line(value, 10_000), 'utf-8').encode()}\n"
+        for name, value in headers.items()
+        if value.strip()
+    )
+    head = "".join(lines).encode()
+    if len(parts) == 1 and (content := signed.signed_message(parts[0][0])):
+        return head + _with_body(content, body)
+    return head + _content(body, parts)
+
+
+def _with_body(signed_content: bytes, body: str) -> bytes:
+    """Outlook keeps all of a signed mail in one attachment. Its body mostly repeats the text."""
+    text = mail.read(File("", signed_content)).text
+    if set(re.findall(r"\w+", without_addresses(clean(body)))) <= set(re.findall(r"\w+", text)):
+        return signed_content
+    boundary = hashlib.sha256(signed_content).hexdigest().encode()
+    pieces = [b"Content-Type: multipart/mixed; boundary=" + boundary + b"\n"]
+    pieces += [b"\n" + _content(body, []), b"\n" + signed_content, b"--\n"]
+    return (b"\n--" + boundary).join(pieces)
+
+
+def _content(body: str, parts: Sequence[tuple[File, bool]]) -> bytes:
     message = EmailMessage()
     message.set_content(clean(body), cte="base64")
     for file, embedded in parts:
@@ -137,9 +169,4 @@ def as_mail(headers: Mapping[str, str], body: str, parts: Sequence[tuple[File, b
         )
     if parts:
         message.set_boundary(hashlib.sha256(clean(body).encode()).hexdigest())
-    lines = (
-        f"{name}: {Header(one_line(value, 10_000), 'utf-8').encode()}\n"
-        for name, value in headers.items()
-        if value.strip()
-    )
-    return "".join(lines).encode() + message.as_bytes()
+    return message.as_bytes()

@@ -8,8 +8,7 @@ from brain.common.text import clean
 from sources.readers import mail
 from sources.readers.contract import Document, File
 from sources.readers.decoding import decode
-from sources.readers.html import html_text
-from sources.readers.outlook import as_mail
+from sources.readers.outlook import as_mail, body_of
 from sources.readers.rtf import rtf_text
 
 logging.getLogger("tnefparse").setLevel(logging.ERROR)
@@ -32,7 +31,7 @@ def read(file: File) -> Document:
 
     subjects = [each.data for each in packed.msgprops if each.name == TNEF.ATTSUBJECT]
     subjects += [each.data for each in packed.mapiprops if each.name == _SUBJECT]
-    body = text(packed.body).strip() or html_text(text(packed.htmlbody))
+    body = body_of(text(packed.body), text(packed.htmlbody))
     parts = []
     for each in packed.attachments:
         each._name = text(each._name)  # the library would insist on UTF-8
