@@ -14,9 +14,11 @@ from django.views.decorators.http import require_POST
 
 from areas.models import Scope
 from areas.web import PageRequest
+from brain.common.errors import BrainError, Invalid
 from brain.common.web import page_of
 from brain.journal.distilling import thread_distil
 from brain.journal.entries import thread_get, thread_list, threads_delete
+from brain.journal.importers.chats import NO_EXPORT, chats_import
 from brain.journal.models import PAGE, JournalEntry, Thread
 from brain.journal.sessions.selectors import week_of
 
@@ -30,6 +32,8 @@ RECEIVED = {
 
 
 def index(request: PageRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _import(request)
     area, kind = request.GET.get("area", ""), request.GET.get("kind", "")
     threads = thread_list(request.caller, area)
     threads = threads.filter(kind=kind) if kind in Thread.Kind.values else threads
@@ -41,6 +45,19 @@ def index(request: PageRequest) -> HttpResponse:
     page = page_of(request, threads)
     context = {"page": page, "area": area, "kind": kind, "kinds": Thread.Kind.choices}
     return render(request, "journal/index.html", context)
+
+
+def _import(request: PageRequest) -> HttpResponse:
+    if not (uploads := request.FILES.getlist("files")):
+        messages.error(request, "Choose the export to import.")
+    for upload in uploads:
+        try:
+            if not (outcome := chats_import(request.caller, upload, upload.name or "")):
+                raise Invalid(NO_EXPORT)
+            messages.success(request, outcome)
+        except BrainError as error:
+            messages.error(request, f"{upload.name}: {error}")
+    return redirect("journal")
 
 
 def thread(request: PageRequest, thread_id: UUID) -> HttpResponse:

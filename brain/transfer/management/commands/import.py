@@ -7,12 +7,18 @@ from django.core.management import CommandError, CommandParser
 from areas.commands import OwnerCommand
 from brain import wiring
 from brain.journal.entries import journal_area
-from brain.journal.importers import Report, brainy, session_notes, think
+from brain.journal.importers import Report, brainy, chats, session_notes, think
 from brain.transfer import vault_import
 from sources.jobs import broker
 from sources.services import BATCH_FROM
 
-IMPORTERS = {"session-notes": session_notes, "think": think, "brainy": brainy}
+IMPORTERS = {
+    "session-notes": session_notes,
+    "think": think,
+    "brainy": brainy,
+    "chatgpt": chats,
+    "claude": chats,
+}
 
 
 class Command(OwnerCommand):
@@ -30,7 +36,8 @@ class Command(OwnerCommand):
             "brainy": "brainy-data",
         }
         if not (path := path or usual.get(kind)):
-            raise CommandError("Name the folder to import.")
+            what = "folder" if kind == "markdown" else "export"
+            raise CommandError(f"Name the {what} to import.")
         if not (place := Path(path).expanduser()).exists():
             raise CommandError(f"There is nothing at {place}.")
         report, caller = Report(), self.caller
