@@ -36,7 +36,7 @@ def test_a_photo_gets_from_add_to_accepted_in_five_taps(visit, page, settings):
     page.wait_for_url("**/?onward")
     work("read", "card")
     page.get_by_role("button", name="House").click()
-    expect(page.get_by_text("Filed in House")).to_be_visible()
+    expect(page.get_by_text("Filed in House:")).to_be_visible()
     work("extract")
     page.wait_for_url("**/review/**")
     card = page.locator(".change", has=page.locator(".facts"))

@@ -126,7 +126,8 @@ def test_what_a_phone_shares_is_unfiled(phone):
 @pytest.mark.parametrize("site", ["cross-site", "same-site"])
 def test_another_site_cannot_share(phone, site):
     reply = phone.post("/sources/shared/", {"text": "Hi"}, headers={"Sec-Fetch-Site": site})
-    assert reply.status_code == 403 and not Source.objects.exists()
+    assert reply.status_code == 403
+    assert not Source.objects.exists()
 
 
 def test_sharing_while_signed_out_says_that_nothing_was_added(phone):

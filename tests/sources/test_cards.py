@@ -135,7 +135,8 @@ def test_a_date_that_the_text_lacks_has_to_be_confirmed(owner, web, api):
     address = f"/sources/{source.id}/card/"
     refused = web.post(address, {"date": "2026-06-09", "summary": "Typed"})
     assert refused.status_code == 400
-    assert "does not have the date 9 Jun 2026" in refused.text and "Typed" in refused.text
+    assert "does not have the date 9 Jun 2026" in refused.text
+    assert "Typed" in refused.text
     assert api.post(f"/api{address}", {"date": "2026-06-09"}).status_code == 400
     assert Source.objects.get().card == source.card
     web.post(address, {"date": "2026-06-09", "any_date": "on"})
@@ -174,5 +175,7 @@ def test_earlier_sources_get_their_cards_without_a_request(owner, claude):
 def test_a_purge_takes_the_card_and_the_thumbnail(owner):
     source_purge(owner, described(owner, url="https://example.org/secret"))
     work("card")
-    assert "Voeg" not in str(Source.objects.values()) and not Source.objects.get().url
-    assert not Thumbnail.objects.exists() and not Chunk.objects.exists()
+    assert "Voeg" not in str(Source.objects.values())
+    assert not Source.objects.get().url
+    assert not Thumbnail.objects.exists()
+    assert not Chunk.objects.exists()

@@ -44,13 +44,16 @@ def test_citations_and_pending_changes_outlast_a_new_reading(owner, bathroom, we
         accepted, pending = propose(owner, section("- Starts."), section("- Soon."), source=source)
         operation_accept(owner, accepted)
     reread()
-    assert source.readings.count() == 2 and not claude.requests
+    assert source.readings.count() == 2
+    assert not claude.requests
     assert "nooit" in api.get(f"/api/sources/{source.id}/").json()["text"]
     assert not api.get("/api/search/", {"q": '"Kolom"'}).json()["results"]
     cited = web.get(Citation.objects.get().get_absolute_url()).text
-    assert f'class="on">{SAID}</mark>' in cited and "A later reading" in cited
+    assert f'class="on">{SAID}</mark>' in cited
+    assert "A later reading" in cited
     review = web.get(f"/review/{source.id}/").text
-    assert "A better reader has read" in review and f"{SAID}</mark>" in review
+    assert "A better reader has read" in review
+    assert f"{SAID}</mark>" in review
     operation_accept(owner, pending)
     accepted.refresh_from_db()
     operation_undo(owner, accepted)
@@ -94,7 +97,8 @@ def test_but_not_at_a_cost(owner, claude):
     with earlier_reader(refusing):
         read_source(owner, BILL)
     reread()
-    assert Source.objects.get().state == "stored" and not claude.requests
+    assert Source.objects.get().state == "stored"
+    assert not claude.requests
 
 
 @pytest.mark.parametrize("was_purged", [False, True])

@@ -1,5 +1,7 @@
 """A source without an area is private until its person, or their rule, files it."""
 
+import re
+
 import pytest
 from django.core.management import call_command
 from django.test import Client
@@ -55,7 +57,7 @@ def test_nobody_else_sees_it_not_even_the_owner(owner, sam, web, api):
     for path in [*pages, "/api/sources/", *(f"/admin/sources/{name}/" for name in models)]:
         page = web.get(path)
         assert page.status_code == 200
-        assert "zebra" not in page.text.lower() and "Voeg" not in page.text, path
+        assert not re.search("(?i)zebra|voeg", page.text), path
     own = Client()
     own.force_login(sam.user)
     for path in ("/sources/", "/sources/unfiled/", "/search/?q=uitslag", "/search/?q=F-2601"):
@@ -68,8 +70,10 @@ def test_no_model_sees_it(owner, claude):
     reply = tool(owner, "brain_add_source", text=SECRET)
     work("read", "card", "extract")
     source = Source.objects.get()
-    assert str(source.id) in reply and "/sources/unfiled/" in reply
-    assert not claude.requests and not Chunk.objects.exists()
+    assert str(source.id) in reply
+    assert "/sources/unfiled/" in reply
+    assert not claude.requests
+    assert not Chunk.objects.exists()
     for name, arguments in (("brain_inbox", {}), ("brain_search", {"query": "uitslag"})):
         assert "zebra" not in tool(owner, name, **arguments)
     assert "out of date" not in tool(owner, "brain_costs")
@@ -161,7 +165,8 @@ def test_a_rule_does_not_spend_money_on_a_large_import_unasked(owner, claude):
     unfiled(owner, mailbox_of([mail(f"Nummer {n}.") for n in range(BATCH_FROM)]), filename="a.mbox")
     batch = ImportBatch.objects.get(area__name="house")
     assert batch.held().count() == BATCH_FROM
-    assert not claude.requests and not unfiled_list(owner).exists()
+    assert not claude.requests
+    assert not unfiled_list(owner).exists()
     batch_decide(owner, batch, "extract")
     assert Job.objects.filter(kind="extract", state="pending").count() == BATCH_FROM
 
