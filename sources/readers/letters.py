@@ -52,7 +52,7 @@ class _Walk:
 
     def __init__(self, text: str, subject: str, is_mail: bool, replies: bool) -> None:
         self.text, self.raw = text, text.split("\n")
-        self.rows = [row.lstrip("> \t\xa0").rstrip() for row in self.raw]
+        self.rows = [row.replace("\xa0", " ").lstrip("> \t").rstrip() for row in self.raw]
         self.depths = [row[: len(row) - len(row.lstrip("> "))].count(">") for row in self.raw]
         self.kinds = [""] * len(self.rows)
         self.found = Letter()

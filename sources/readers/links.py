@@ -128,7 +128,7 @@ def links_write(rows: list[str], links: list[tuple[str, str]]) -> list[str]:
         for number, following in zip(rest[::2], rest[1::2], strict=True):
             label, address = links[int(number)]
             # "On 5 Feb, Jan wrote:" has figures, and needs its address where it stands.
-            if has_figures and not (address.startswith("mailto:") and bare.endswith(":")):
+            if has_figures and (has_cells or not address.startswith("mailto:")):
                 waiting.append(_link_line(row, label, address))
             else:
                 words += f" <{address.removeprefix('mailto:')}>"

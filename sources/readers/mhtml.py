@@ -10,18 +10,16 @@ from sources.readers.contract import Document, File, Unreadable
 from sources.readers.decoding import decode
 from sources.readers.html import html_charset, html_tree, page_document
 
-_OF_A_PAGE = re.compile(
-    rb"^(?:content-type:\s*multipart/related|(?:snapshot-)?content-location:)", re.I | re.M
-)
+_LOCATION = re.compile(rb"^(?:snapshot-)?content-location:", re.IGNORECASE | re.MULTILINE)
 _HEADERS_END = re.compile(rb"\r?\n\r?\n")
 
 
 def matches(file: File) -> bool:
-    """It is built like a mail, but nobody sent it."""
-    head = _HEADERS_END.split(file.data[:8000].lstrip(), maxsplit=1)[0]
-    if not _OF_A_PAGE.search(head):
+    """It is built like a mail, but nobody sent it, and it says where it was saved from."""
+    start = file.data[:8000].lstrip()
+    if not _LOCATION.search(start) and not file.name.lower().endswith((".mht", ".mhtml")):
         return False
-    headers = mail.parsed(head)
+    headers = mail.parsed(_HEADERS_END.split(start, maxsplit=1)[0])
     was_sent = "@" in headers.get("From", "") or "To" in headers or "Received" in headers
     return not was_sent and headers.get_content_type() in ("multipart/related", "text/html")
 

@@ -43,6 +43,7 @@ _BANNER = re.compile(
 _FRAME = re.compile(
     r"\b(?:footer|header|masthead|topbar|contentinfo|complementary|dialog|search)\b"
 )
+_HEADINGS = ("h2", "h3", "h4")
 _CONTAINERS = (
     *("div", "section", "aside", "nav", "header", "footer", "form", "dialog", "ul", "ol", "p"),
     *("menu", "center"),
@@ -88,7 +89,8 @@ def menus_drop(body: HtmlElement) -> list[str]:
 
 def _is_menu(element: HtmlElement) -> bool:
     is_marked = element.tag == "nav" or element.get("role") == "navigation"
-    if not is_marked and not _MENU.search(_names(element)):
+    is_named = _MENU.search(_names(element))
+    if not (is_marked or is_named or _is_bar_of_links(element)):
         return False
     # A restaurant has a menu too, and an order's number may stand in a trail of links.
     unlinked = " ".join(element.xpath(".//text()[not(ancestor::a)]"))
@@ -96,22 +98,36 @@ def _is_menu(element: HtmlElement) -> bool:
         return False
     if is_marked:
         return _prose(element) < MIN_ARTICLE
-    return _is_mostly_links(element) and len(_AMOUNT.findall(_words(element))) < 2
+    if len(_AMOUNT.findall(_words(element))) > 1:
+        return False
+    return _is_mostly_links(element) or (_is_above_heading(element) and not _prose(element))
+
+
+def _is_bar_of_links(element: HtmlElement) -> bool:
+    has_links = len(element.findall("a") or element.findall("li/a")) >= 3
+    return has_links and _is_mostly_links(element) and _is_above_heading(element)
+
+
+def _is_above_heading(element: HtmlElement) -> bool:
+    return bool(element.xpath("following::h1[1]")) and not element.xpath("preceding::h1[1]")
 
 
 def _is_cookie_notice(element: HtmlElement) -> bool:
     is_named = _CONSENT.search(_names(element))
-    if not is_named and not element.xpath("button | */button | a[@href='#']"):
+    floats = element.tag != "p" and element.getparent().tag == "body"
+    if not (is_named or floats or element.xpath("button | */button | a[@href='#']")):
         return False
     words = fold(_words(element))
     if len(words) > MAX_NOTICE or _has_total(element):
         return False
-    in_content = element.xpath("ancestor::article | ancestor::main | ancestor::table")
-    asks = _ASKS_CONSENT.search(words)
-    if is_named:  # as are a baker's cookies
-        return bool(asks or not (in_content or _AMOUNT.search(_words(element))))
-    is_alone = len(words) < 400 and len(words) < len(_words(element.getroottree().getroot())) / 2
-    return bool(asks and "cookie" in words and is_alone and not _AMOUNT.search(_words(element)))
+    asks, has_amount = _ASKS_CONSENT.search(words), _AMOUNT.search(_words(element))
+    if not is_named:
+        is_brief = len(words) < 400 and len(element.findall(".//p")) <= 1
+        return bool(asks and "cookie" in words and is_brief and not has_amount)
+    # A baker's cookies and a privacy policy's have such names too.
+    if has_amount or element.xpath("ancestor::article | ancestor::main | ancestor::table"):
+        return bool(asks and element.xpath(".//button | .//input | .//a[@href='#']"))
+    return True
 
 
 def surroundings_drop(body: HtmlElement) -> list[str]:
@@ -120,10 +136,7 @@ def surroundings_drop(body: HtmlElement) -> list[str]:
     if core is None:
         core = _found_core(body)
     is_long = _prose(core) >= MIN_ARTICLE
-    doomed = _around(core, body)
-    for element in _parts(core):
-        if _is_furniture(element, core):
-            doomed.append(element)
+    doomed = _around(core, body) + _furniture(core)
     dropped = []
     for element in doomed:
         if not _is_within(element, body) or _has_table(element):
@@ -141,25 +154,15 @@ def _marked_core(body: HtmlElement) -> HtmlElement | None:
         ".//article[not(ancestor::article or ancestor::aside)]",
         ".//main | .//*[@role='main']",
     )
+    own_prose = _prose(body) - sum(map(_prose, _furniture(body)))
     for path in paths:
         found: list[HtmlElement] = body.xpath(path)
         headed = [each for each in found if each.xpath(".//h1")]
         if len(headed) == 1:
             found = headed
-        if len(found) == 1 and _words(found[0]) and _prose(found[0]) >= _own_prose(body) * 0.7:
+        if len(found) == 1 and _words(found[0]) and _prose(found[0]) >= own_prose * 0.7:
             return found[0]
     return None
-
-
-def _own_prose(body: HtmlElement) -> int:
-    """Without that of sidebars, footers and comments."""
-    aside = 0
-    counted: list[HtmlElement] = []
-    for element in _parts(body):
-        if not (counted and _is_within(element, counted[-1])) and _is_furniture(element, body):
-            counted.append(element)
-            aside += _prose(element)
-    return _prose(body) - aside
 
 
 def _found_core(body: HtmlElement) -> HtmlElement:
@@ -194,36 +197,50 @@ def _around(core: HtmlElement, body: HtmlElement) -> list[HtmlElement]:
         for sibling in core.getparent().iterchildren("*"):
             if sibling is core or (not has_heading and sibling.xpath("descendant-or-self::h1")):
                 continue
-            # A paragraph or list right beside the article may be its byline or its last words.
-            is_text = sibling.tag in ("p", "ul", "ol", "dl", "pre", "blockquote", "h2", "h3")
-            if not is_text or _is_furniture(sibling, body) or _is_mostly_links(sibling):
+            if _is_furniture(sibling) or _is_mostly_links(sibling) or not _may_belong(sibling):
                 outside.append(sibling)
         core = core.getparent()
     return outside
 
 
-def _is_furniture(element: HtmlElement, core: HtmlElement) -> bool:
+def _may_belong(element: HtmlElement) -> bool:
+    """Beside an article may stand its byline, its last words or a recipe's ingredients."""
+    if element.tag in ("p", "blockquote", "h2", "h3"):
+        return True
+    in_main = element.xpath("ancestor::main | ancestor::*[@role='main']")
+    return bool(in_main or next(element.iter("li", "dd", "pre"), None) is not None)
+
+
+def _furniture(core: HtmlElement) -> list[HtmlElement]:
+    """The outermost sidebars, footers, banners and comments in it."""
+    prose, length = _prose(core), len(_words(core))
+    found: list[HtmlElement] = []
+    for element in _parts(core):
+        if (found and _is_within(element, found[-1])) or not _is_furniture(element):
+            continue
+        # Layouts have names such as "with-sidebar".
+        may_be_layout = element.tag not in ("aside", "footer") and not _is_comment(element)
+        is_most = _prose(element) > prose / 2 or len(_words(element)) > length * 0.7
+        if not (may_be_layout and is_most):
+            found.append(element)
+    if sum(map(_prose, found)) == prose:  # in a forum, the comments are all that there is
+        return [each for each in found if not _is_comment(each)]
+    return found
+
+
+def _is_comment(element: HtmlElement) -> bool:
+    return "comment" in _names(element)
+
+
+def _is_furniture(element: HtmlElement) -> bool:
     names = _names(element)
     is_frame = element.tag in ("aside", "header", "footer", "dialog") or _FRAME.search(names)
     is_banner = _BANNER.search(names)
     if not (is_frame or is_banner) or element.xpath(".//h1 | .//main"):
         return False
-    # Layouts have names such as "with-sidebar".
-    may_be_layout = element.tag not in ("aside", "footer") and "comment" not in names
-    if may_be_layout and _is_most_of(element, core):
-        return False
-    if is_banner:
-        return True
     # An article has its own boxes, headings and footnotes.
-    is_inside = element.xpath("ancestor::article | ancestor::main | ancestor::section")
-    return not is_inside or _is_mostly_links(element)
-
-
-def _is_most_of(element: HtmlElement, core: HtmlElement) -> bool:
-    prose = _prose(element)
-    if prose and prose > _prose(core) / 2:
-        return True
-    return len(_words(element)) > len(_words(core)) * 0.7
+    in_article = element.xpath("ancestor::article | ancestor::section")
+    return bool(is_banner) or not in_article or _is_mostly_links(element)
 
 
 def shows_amount(texts: list[str]) -> bool:
@@ -246,7 +263,14 @@ def _drop(element: HtmlElement) -> str:
 
 def _names(element: HtmlElement) -> str:
     """Its classes, id and role as words: "siteNav top_bar" is "site nav top bar"."""
-    names = " ".join(element.get(name, "") for name in ("class", "id", "role"))
+    names = f"{element.get('class', '')} {element.get('role', '')}"
+    identity = element.get("id", "")
+    # A chapter's id is made of its heading, which may be "Social security".
+    heading = (
+        _words(element[0]) if identity and len(element) and element[0].tag in _HEADINGS else ""
+    )
+    if identity == "comments" or _letters(identity).lower() not in _letters(heading).lower():
+        names += f" {identity}"
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", names).lower()
 
 

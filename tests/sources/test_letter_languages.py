@@ -91,7 +91,7 @@ def test_a_forward_by_wrote_keeps_its_own_history_and_is_no_signature():
     [
         f"----- Mensaje reenviado ----- De: {EVA}Para: Piet <p@v.example>Enviado: martes, 6 de octubre de 2026, 10:05:11 CESTAsunto: Para: ti",
         f"Zie hier.  ----- Doorgestuurd bericht ----- Van: {EVA}Aan: p@v.exampleVerzonden: dinsdag 6 oktober 2026 10:05:11 CESTOnderwerp: Dak",
-        f"----- Message transmis -----\nDe : {EVA}À : Piet <p@v.example>Envoyé : mardi 6 octobre 2026 à 10:05:11 UTC+2Objet : Dak",
+        f"-----\xa0Message\xa0transmis ----- De : {EVA}À : Piet <p@v.example>Envoyé : mardi 6 octobre 2026 à 10:05:11 UTC+2Objet : Dak",
     ],
 )  # fmt: skip
 def test_yahoo_runs_the_headers_together(line, pasted):

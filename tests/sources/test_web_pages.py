@@ -32,8 +32,9 @@ def page(body, head=""):
         f"<ul class=main-menu><li><a href=/>Home</a></ul><div><p>Our partners use cookies. <button>I agree</button></div><div class=has-sidebar><h1>Bleeding</h1><p>{SENTENCE}</div><div id=footer>Careers</div>",
         f"{MENU}<main><article><h1>Bleeding</h1>{LONG}{TABLE}<div class=share>Deals</div></article><div id=comments><p>Careers. {SENTENCE}</div></main><footer>Home</footer>",
         f"<div><a href=/>Home</a> <a href=/a>Deals</a></div><div><div><h1>Bleeding</h1>{LONG}</div><div>Meet our partners</div></div><div><a href=/c>Careers</a></div>",
+        f"<div><a href=/>Home</a> | <a href=/a>Deals</a> | <a href=/c>Careers</a></div><div>Our partners use cookies. Accept all</div><h1>Bleeding</h1><p>{SENTENCE}",
     ],
-    ids=["short", "role", "classes", "comments", "unmarked"],
+    ids=["short", "role", "classes", "comments", "unmarked", "short and unmarked"],
 )  # fmt: skip
 def test_an_article_loses_its_menus_and_banners(body):
     text = page(body).text
@@ -56,6 +57,21 @@ def test_a_bill_loses_only_the_menu_and_cookie_notice(body):
     text = page(MENU + COOKIES + body).text
     assert [each for each in ("Voeg BV", "12,50", "Pay in 14 days") if each not in text] == []
     assert ("Deals" in text, "partners" in text) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<article>{LONG}<section id=social-security><h2>Social security</h2>Keep this</section></article>",
+        f"<article>{LONG}<div class=cookies>If you accept cookies: Keep this</div></article>",
+        f"<article>{LONG}</article><div><ul><li>Keep this</ul></div>",
+        f"<h1>Thread</h1><div class=comment><p>Keep this. {SENTENCE}</div><div class=comment><p>{SENTENCE}</div>",
+        "<nav><a href=/a>Keep this</a></nav>",
+    ],
+    ids=["chapter", "policy", "ingredients", "forum", "bookmarks"],
+)  # fmt: skip
+def test_what_only_resembles_clutter_stays(body):
+    assert "Keep this" in page(body).text
 
 
 def test_an_amount_beside_an_article_is_kept_or_warned_of():

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from typing import IO
+from typing import IO, Any
 
 from sources.readers import contract
 from sources.readers.chats.chatgpt import CHATGPT
@@ -125,16 +125,14 @@ class _Items:
             if self.position < len(self.text) or not self._read_more():
                 return self.text[self.position : self.position + 1]
 
-    def _item(self) -> Stored:
-        item: Stored
+    def _item(self) -> Any:
         while True:
             try:
                 item, self.position = json.JSONDecoder().raw_decode(self.text, self.position)
-                break
+                return item
             except json.JSONDecodeError:
                 if len(self.text) > MAX_CONVERSATION or not self._read_more():
                     raise
-        return item
 
     def _read_more(self) -> bool:
         """As much again as is held, so that a long item is parsed only a few times."""
