@@ -15,6 +15,10 @@ class Word:
     y: float
     height: float
     box: tuple[float, float, float, float]  # on the page as it is shown, in fractions of it
+    is_whole: bool = False  # known not to be a part of its neighbour, however near that is
+
+
+Row = list[Word]
 
 
 def rows_of(words: list[Word]) -> list[list[Word]]:
@@ -41,7 +45,7 @@ def _tracking(row: list[Word]) -> float:
 def _gap(previous: Word, word: Word, tracking: float) -> str:
     # Fonts change in mid-word, and some programs draw a space on top of a letter.
     spaced = len(previous.text) == len(word.text) == 1
-    if abs(word.left - previous.right - spaced * tracking) >= 0.08 * word.height:
+    if word.is_whole or abs(word.left - previous.right - spaced * tracking) >= 0.08 * word.height:
         return " "
     raised = word.height < 0.85 * previous.height and (previous.text[-1] + word.text[0]).isdigit()
     return "^" if raised else ""  # small raised cents: 12⁵⁰ is not 1250

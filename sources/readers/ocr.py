@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 
 from brain.common.text import clean
+from sources.readers.columns import in_reading_order
 from sources.readers.layout import Word, rows_of
 
 MAX_SIDE = 2400  # pixels; A4 at about 200 dpi
@@ -74,7 +75,7 @@ def recognise(picture: Image.Image) -> tuple[list[list[Word]], Image.Image]:
         if score >= MIN_CONFIDENCE
         for word in _words(clean(text), quad, along, picture.size)
     ]
-    return rows_of(words), picture.rotate(90 * turns, expand=True)
+    return in_reading_order(rows_of(words)), picture.rotate(90 * turns, expand=True)
 
 
 def as_jpeg(picture: Image.Image) -> bytes:
@@ -146,6 +147,6 @@ def _words(text: str, quad: Any, along: Any, size: tuple[int, int]) -> Iterator[
         shares = [(match.start() + 0.2) / len(text), (match.end() - 0.2) / len(text)]
         corners = np.array([a + s * (b - a) for a, b in (quad[:2], quad[:1:-1]) for s in shares])
         (left, top), (right, bottom) = corners.min(axis=0) / size, corners.max(axis=0) / size
-        start = float(corners[0] @ along)
-        # Given no width, so that neighbours are never taken for parts of one word.
-        yield Word(match[0], start, -math.inf, y, _sides(quad)[1], (left, top, right, bottom))
+        start, end = float(corners[0] @ along), float(corners[1] @ along)
+        box = (left, top, right, bottom)
+        yield Word(match[0], start, end, y, _sides(quad)[1], box, is_whole=True)

@@ -15,6 +15,7 @@ from brain.common.text import clean, one_line
 from sources.readers import contract, einvoice
 from sources.readers.contract import LOCKED, Document, File, Page, Unreadable
 from sources.readers.layout import Word, add_page
+from sources.readers.pdf_links import link_lines
 from sources.readers.pdf_text import Box, Placer, is_junk, text_rows
 
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # it logs every oddity of a readable file
@@ -91,6 +92,7 @@ def _read_pages(pdf: Any, document: Document) -> bool:
     hollow = False
     scanned: list[int] = []
     seen: set[Box] = set()
+    links: dict[str, str] = {}  # by address, as one in a footer is on every page
     for number in range(1, len(pdf) + 1):
         try:
             page = pdf[number - 1]
@@ -100,12 +102,15 @@ def _read_pages(pdf: Any, document: Document) -> bool:
             hollow = True
             continue
         rows, picture = _read_page(page, seen)
+        for address, line in link_lines(page, number, rows):
+            links.setdefault(address, line)
         hollow |= not raw.FPDFPage_CountObjects(page.raw)
         page.close()
         if picture is not None:
             scanned.append(number)
         add_page(document, rows, picture if len(scanned) <= contract.MAX_PICTURES else None)
         contract.progress()
+    document.text += "".join(links.values())
     if scanned:
         pages = ", ".join(map(str, scanned[:20])) + ("…" if len(scanned) > 20 else "")
         document.warnings.append(

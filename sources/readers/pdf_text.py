@@ -5,12 +5,16 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from pypdfium2 import raw
 
 from brain.common.text import clean, fold
+from sources.readers.columns import Rule, in_reading_order
 from sources.readers.layout import Word, rows_of
+from sources.readers.pdf_accents import joined_accents
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top, in the page's own units
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -20,22 +24,36 @@ def text_rows(page: Any) -> list[list[Word]]:
     """Text that runs in another direction, such as a note in the margin, follows the main text."""
     by_direction, layer = defaultdict(list), page.get_textpage()
     place = Placer(page)
-    for text, turns, box, origin in _words(layer.raw, layer.count_chars()):
-        left, bottom, right, top = box
+    for text, turns, box, origin in _words(layer.raw, _codes(layer)):
+        start, end, top, bottom = _in_frame(box, turns)
         x, y = origin
-        start, end, down, height = (
-            (left, right, -y, top - bottom),
-            (-top, -bottom, -x, right - left),
-            (-right, -left, y, top - bottom),
-            (bottom, top, x, right - left),
-        )[turns]
-        by_direction[turns].append(Word(text, start, end, down, max(height, 1), place(box)))
+        down = (-y, -x, y, x)[turns]
+        by_direction[turns].append(Word(text, start, end, down, max(bottom - top, 1), place(box)))
     layer.close()
-    return [
-        row
-        for words in sorted(by_direction.values(), key=len, reverse=True)
-        for row in rows_of(words)
-    ]
+    rows = []
+    for turns, words in sorted(by_direction.items(), key=lambda each: -len(each[1])):
+        rows += in_reading_order(rows_of(words), cache(partial(_rules, page, turns)))
+    return rows
+
+
+def _in_frame(box: Box, turns: int) -> Box:
+    """Start, end, top and bottom, where the text runs from left to right and y grows downwards."""
+    left, bottom, right, top = box
+    return (
+        (left, right, -top, -bottom),
+        (-top, -bottom, -right, -left),
+        (-right, -left, bottom, top),
+        (bottom, top, left, right),
+    )[turns]
+
+
+def _rules(page: Any, turns: int) -> list[Rule]:
+    """The upper and lower edges of what is drawn, as a table's lines may be boxes or shading."""
+    rules = []
+    for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1):
+        start, end, top, bottom = _in_frame(shape.get_bounds(), turns)
+        rules += [Rule(start, end, top), Rule(start, end, bottom)]
+    return rules
 
 
 class Placer:
@@ -57,11 +75,19 @@ class Placer:
         return left, top, right, bottom
 
 
-def _words(layer: Any, count: int) -> Iterator[tuple[str, int, Box, tuple[float, float]]]:
+def _codes(layer: Any) -> dict[int, int]:
+    """The characters by their index, with loose accents put on their letters."""
+    handle = layer.raw
+    codes = {index: raw.FPDFText_GetUnicode(handle, index) for index in range(layer.count_chars())}
+    return joined_accents(layer, codes)
+
+
+def _words(
+    layer: Any, codes: dict[int, int]
+) -> Iterator[tuple[str, int, Box, tuple[float, float]]]:
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     letters, box, first = "", [0.0] * 4, 0
-    for index in range(count + 1):
-        code = raw.FPDFText_GetUnicode(layer, index) if index < count else 32
+    for index, code in chain(codes.items(), [(-1, ord(" "))]):  # a space ends the last word
         # PDFium's marks for a hyphen at the end of a line, and for an unknown letter.
         letter = "-" if code in (2, 0xFFFE) else chr(code) if 0 < code < 0x110000 else "\ufffd"
         apart = blank = letter.isspace()
