@@ -93,15 +93,12 @@ def _words(
         apart = blank = letter.isspace()
         if not blank:
             raw.FPDFText_GetLooseCharBox(layer, index, rect)
-            gap = max(
-                rect.left - box[2], box[0] - rect.right, rect.bottom - box[3], box[1] - rect.top
-            )
-            apart = (
-                gap > 0.25 * max(rect.top - rect.bottom, rect.right - rect.left)
-                or letters[-1:] == "\n"
-            )
-            smaller = rect.top - rect.bottom < 0.85 * (box[3] - box[1]) and rect.left > box[0]
-            apart |= smaller and (letters[-1:] + letter).isdigit() and rect.bottom > box[1] + 1
+            # Read once, as each look at the structure is slow and this runs for every letter.
+            left, bottom, right, top = rect.left, rect.bottom, rect.right, rect.top
+            gap = max(left - box[2], box[0] - right, bottom - box[3], box[1] - top)
+            apart = gap > 0.25 * max(top - bottom, right - left) or letters[-1:] == "\n"
+            smaller = top - bottom < 0.85 * (box[3] - box[1]) and left > box[0]
+            apart |= smaller and (letters[-1:] + letter).isdigit() and bottom > box[1] + 1
         if apart and letters:
             raw.FPDFText_GetCharOrigin(layer, first, x, y)
             turns = round(raw.FPDFText_GetCharAngle(layer, first) / (math.pi / 2)) % 4
@@ -117,14 +114,9 @@ def _words(
         if blank:
             continue
         if letters:
-            box = [
-                min(box[0], rect.left),
-                min(box[1], rect.bottom),
-                max(box[2], rect.right),
-                max(box[3], rect.top),
-            ]
+            box = [min(box[0], left), min(box[1], bottom), max(box[2], right), max(box[3], top)]
         else:
-            box, first = [rect.left, rect.bottom, rect.right, rect.top], index
+            box, first = [left, bottom, right, top], index
         letters += letter + ("\n" if code in (2, 0xFFFE) else "")
 
 

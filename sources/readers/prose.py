@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -10,7 +11,9 @@ from sources.readers.layout import Row
 MIN_LINES = 3
 MIN_WIDTH = 7  # of a column, in heights of its text
 BREAK = 1.25  # a step of more line distances than this leaves white between paragraphs
+STOPS = (".", ":", "!", "?", "。")
 _SENTENCE_END = re.compile(r"[^\W\d_]{2}[)\"'”’»]*[.!?](?:\s|$)|[。！？]")
+_NEW_SENTENCE = re.compile(r"[^\W\d_]{5}[.!?] [A-ZÀ-Ý]")  # a shorter word may be an abbreviation
 _WITHOUT_SPACES = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 
 
@@ -30,27 +33,41 @@ class Column:
         next_word = following[0].right - following[0].left
         return line[-1].right + next_word > self.left + 0.8 * self.width
 
-    def wrapped_lines(self) -> int:
-        """How many lines break off in mid-sentence, and go on in the next."""
-        has_sentences = any(map(ends_a_sentence, self.lines))
-        count = 0
+    @cached_property
+    def wrapped_lines(self) -> list[Row]:
+        """Those that break off in mid-sentence, and go on in the next."""
+        has_sentences, flows = any(map(ends_a_sentence, self.lines)), self._flows()
+        wrapped = []
         for line, following in pairwise(self.lines):
             is_next = following[0].y - line[0].y < BREAK * self.pitch
-            if is_next and self.is_full(line, following):
-                count += runs_on(line, following, has_sentences)
-        return count
+            if not is_next or not self.is_full(line, following):
+                continue
+            if (flows and _is_open(line)) or runs_on(line, following, has_sentences):
+                wrapped.append(line)
+        return wrapped
+
+    def _flows(self) -> bool:
+        """Rows of a table are not justified, and start no sentence in mid-line."""
+        flush = set()
+        for line in self.lines:
+            if _NEW_SENTENCE.search(text_of(line)) and _is_open(line):
+                return True
+            spare = self.width - (line[-1].right - line[0].left)
+            if spare < 0.1 * self.height and not line[-1].text[-1].isdigit():
+                flush.add(text_of(line))
+        return len(flush) >= max(MIN_LINES, len(self.lines) / 2)
 
     def is_prose(self) -> bool:
         if len(self.lines) < MIN_LINES or self.width < MIN_WIDTH * self.height:
             return False
         if sum(map(_ends_in_a_cell_of_figures, self.lines)) > 0.3 * len(self.lines):
             return False
-        return self.wrapped_lines() >= 0.25 * len(self.lines)
+        return len(self.wrapped_lines) >= 0.25 * len(self.lines)
 
     def is_the_end_of_prose(self) -> bool:
         """The line or two that did not fit in the column before."""
         first = self.lines[0]
-        carries_on = first[0].text[0].islower() or self.wrapped_lines() > 0
+        carries_on = first[0].text[0].islower() or bool(self.wrapped_lines)
         return len(self.lines) < MIN_LINES and is_wordy(first) and carries_on
 
     def breaks(self) -> list[tuple[float, float]]:
@@ -80,7 +97,7 @@ def are_prose(columns: list[Column]) -> bool:
         widths.append(last.width)
     elif not last.is_the_end_of_prose() or not _starts_level(others[-1], last):
         return False
-    wrapped = sum(column.wrapped_lines() for column in columns)
+    wrapped = sum(len(column.wrapped_lines) for column in columns)
     # Labels that wrap stand in a much narrower column than what they label.
     return wrapped >= MIN_LINES and min(widths) > 0.4 * max(widths)
 
@@ -101,7 +118,7 @@ def pitch_of(lines: list[Row]) -> float:
     height = median(line[0].height for line in lines)
     if not steps:
         return 1.2 * height
-    return min(max(steps[len(steps) // 4], 0.5 * height), 2.5 * height)
+    return min(max(steps[len(steps) // 4], 0.5 * height), 3.5 * height)
 
 
 def text_of(line: Row) -> str:
@@ -128,13 +145,17 @@ def runs_on(line: Row, following: Row, has_sentences: bool = False) -> bool:
     if not following or following[0] is line[0]:
         return False
     text, start = text_of(line), following[0].text[0]
-    if not is_wordy(line) or text.endswith((".", ":", "!", "?", "。")):
+    if not _is_open(line):
         return False
     if start.isalpha() and not start.isupper():
         return has_sentences or len(line) >= 5
     # German nouns, names and small print in capitals start a line like a new row of a table.
     ends_open = line[-1].text[0].islower() or text.endswith((",", "-"))
     return has_sentences and (ends_open or (text.isupper() and len(line) >= 5))
+
+
+def _is_open(line: Row) -> bool:
+    return is_wordy(line) and not line[-1].text.endswith(STOPS)
 
 
 def _ends_in_a_cell_of_figures(line: Row) -> bool:

@@ -120,6 +120,31 @@ def test_numbers_that_hang_stay_with_their_clauses():
     assert sheet.text() == " ".join(expected)
 
 
+def test_a_box_around_columns_does_not_make_a_table():
+    sheet = Sheet()
+    sheet.canvas.drawString(50, 790, "Terms")
+    y = sheet.columns(ENGLISH[:2], 780)
+    sheet.canvas.rect(45, y - 5, 510, 790 - y)
+    sheet.canvas.drawString(50, y - 20, "Signed")
+    assert sheet.text() == " ".join(["Terms", *ENGLISH[:2], "Signed"])
+
+
+def test_spaces_that_fall_under_one_another_are_no_gutter():
+    sheet = Sheet()
+    lines = [
+        "The shed is let to you for storing tools and it may not be used as",
+        "a workshop. Paint, gas and any oil that burns must be kept in the",
+        "yard. You are to hand back its key when you leave the flat for good.",
+    ]
+    sheet.canvas.setFont("Courier", 10)
+    for number, line in enumerate(lines):
+        words = line[:34], line[35:]
+        for x, half in zip((50, 280), words, strict=True):
+            spare = (221 - sheet.canvas.stringWidth(half)) / half.count(" ")
+            sheet.canvas.drawString(x, 700 - 12 * number, half, wordSpace=spare)
+    assert sheet.text() == " ".join(lines)
+
+
 def test_a_last_column_of_one_line():
     sheet = Sheet()
     texts = [f"{ENGLISH[0]} {ENGLISH[1][:-1]}", "or in a basket that hung from it."]
@@ -144,6 +169,8 @@ TABLES = {
     "one row": ([(ENGLISH[0], GERMAN[0], "12,50")], [210, 210, 80], TOP),
     "labels": ([("What we do when it is stolen", text) for text in ENGLISH], [90, 300], TOP),
     "ruled": ([("Yes", "No"), *zip(GERMAN, GERMAN, strict=True)], [250, 250], GRID + TOP),
+    "two ruled rows": (list(zip(GERMAN[:2], GERMAN[:2], strict=True)), [250, 250], GRID),
+    "three unruled": ([(*row, row[0]) for row in UNEVEN], [170] * 3, TOP),
     "unruled": (UNEVEN, [250, 250], TOP),
     "aligned below": (UNEVEN, [250, 250], []),
     "no padding": (UNEVEN, [250, 250], [*TOP, ("TOPPADDING", (0, 0), (-1, -1), -3)]),
