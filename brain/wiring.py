@@ -150,12 +150,16 @@ EXTRACTOR_HEALTH_CHECKS = Hook("proposals.extraction.protocol:health_checks")
 
 # File formats: modules of `sources.readers`, in the order they are asked.
 FORMATS = (
+    "xls",
     "outlook",
     "winmail",
     "docx",
     "xlsx",
+    "pptx",
+    "opendocument",
     "archive",
     "image",
+    "vcard",
     "mbox",
     "mail",
     "signed",

@@ -9,6 +9,8 @@ from brain.common.text import one_line
 from sources.readers import contract
 from sources.readers.contract import Document, File, Unreadable
 
+OTHER_DOCUMENT = "This kind of document cannot be read. Save it as a PDF, and add that."
+
 
 def matches(file: File) -> bool:
     return file.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
@@ -32,7 +34,7 @@ def opened(file: File) -> zipfile.ZipFile:
 def read(file: File) -> Document:
     archive = opened(file)
     if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
-        raise Unreadable("This kind of document cannot be read. Save it as a PDF, and add that.")
+        raise Unreadable(OTHER_DOCUMENT)
     document, names = Document("zip", "", collection=True), []
     for member in archive.infolist():
         path = _name(member)

@@ -1,0 +1,1 @@
+"""What the readers of Word, Excel, PowerPoint and OpenDocument files share."""
