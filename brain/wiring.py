@@ -161,15 +161,22 @@ EXTRACTOR_HEALTH_CHECKS = Hook("proposals.extraction.protocol:health_checks")
 
 # File formats: modules of `sources.readers`, in the order they are asked.
 FORMATS = (
+    "xls",
     "outlook",
     "winmail",
     "docx",
     "xlsx",
+    "pptx",
+    "opendocument",
     "photos",
+    "chats",
     "archive",
     "image",
+    "vcard",
     "mbox",
+    "mhtml",
     "mail",
+    "evernote",
     "signed",
     "pdf",
     "rtf",

@@ -124,7 +124,7 @@ def _outdated(layout: StatementLayout) -> list[Source]:
     latest = Reading.objects.filter(source=OuterRef("source")).order_by("-created_at")
     readings = Reading.objects.filter(
         source__area=layout.area,
-        source__kind__in=("csv", "xlsx"),
+        source__kind__in=("csv", "xlsx", "xls", "ods"),
         id=Subquery(latest.values("id")[:1]),
         **{f"meta__{LAYOUT}__key": layout.key},
     )

@@ -23,7 +23,7 @@ from sources.intake.reading import (
 )
 from sources.intake.remembered import REMEMBERED
 from sources.models import Attachment, ImportBatch, Job, Mail, Reading, Source, State
-from sources.readers.contract import EDITION, Document
+from sources.readers.contract import COLLECTIONS, EDITION, Document
 from sources.readers.statements.rows import KEY
 from sources.readers.tree import Result
 from sources.selectors import extracted_with
@@ -32,8 +32,8 @@ from sources.statements import is_statement
 
 REREAD = "reread"
 TURN_SECONDS = 20
-# The members of the first two are sources themselves, and no reader made the third.
-_LEFT_ALONE = ("zip", "mbox", REMEMBERED)
+# A collection's members are sources themselves, and no reader made what was remembered.
+_LEFT_ALONE = (*COLLECTIONS, REMEMBERED)
 
 
 def _outdated() -> QuerySet[Source]:

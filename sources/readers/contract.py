@@ -20,6 +20,7 @@ MAX_CHARACTERS = 20_000_000
 MAX_PICTURES = 20  # scanned pages of one file that are kept for a model to look at
 
 LOCKED = "This PDF needs a password."
+COLLECTIONS = ("mbox", "zip", "enex")  # the kinds whose members are sources by themselves
 QUOTED, SIGNATURE = "quoted", "signature"
 
 # Readers call these after each page. The sandbox uses that to tell slow from stuck.

@@ -33,7 +33,7 @@ def read(file: File) -> Document:
         if ole.exists("EncryptedPackage"):
             raise Unreadable("This Office file needs a password. Save a copy without one.")
         if not ole.exists(_PROPERTIES):
-            raise Unreadable("Old Office files cannot be read. Save it as .docx, .xlsx or PDF.")
+            raise Unreadable("Old Office files cannot be read. Save it as .docx, .pptx or PDF.")
         return mail.read(File("", _Storage(ole, [], 32).as_mail()))
 
 

@@ -184,7 +184,7 @@ def _file_add(
 ) -> None:
     name = upload.name or ""
     try:
-        if not area.strip() and (said := wiring.JOURNAL_IMPORT(request.caller, upload, name)):
+        if said := wiring.JOURNAL_IMPORT(request.caller, upload, name):
             messages.success(request, said)
             outcome.in_journal = True
             return

@@ -3,6 +3,7 @@
 import base64
 import datetime
 import io
+import json
 import zipfile
 
 import pytest
@@ -145,3 +146,12 @@ def test_a_page_keeps_its_address(owner, api):
     assert address in tool(owner, "brain_read_source", id=str(source.id))
     refused = api.post("/api/sources/", {"text": "Hi", "url": "javascript:alert(1)"})
     assert "starts with http" in refused.text
+
+
+def test_a_chatbots_export_goes_into_the_journal_and_no_area(owner, web):
+    said = {"sender": "human", "text": "How high is a sink?", "created_at": "2026-03-01T10:00:00Z"}
+    talk = {"uuid": "1", "name": "Sink", "created_at": said["created_at"], "chat_messages": [said]}
+    export = upload(json.dumps([talk]).encode(), "conversations.json")
+    page = web.post("/sources/new/", {"area": "house", "files": export}, follow=True)
+    assert "Sink" in page.text
+    assert not Source.objects.exists()

@@ -24,7 +24,7 @@ from sources import jobs
 from sources.models import Job, Mail, Reading, Source
 from sources.passages import highlighted
 from sources.purging import Purge
-from sources.readers.contract import QUOTED, SIGNATURE
+from sources.readers.contract import COLLECTIONS, QUOTED, SIGNATURE
 from sources.readers.letters import is_scaffolding
 from sources.selectors import thread_of
 
@@ -175,7 +175,7 @@ def _index_source(reading: Reading, earlier: list[Source], *, afresh: bool = Fal
     for mark, text in _source_texts(reading, earlier):
         pieces.append(Piece(mark, "", text, language_of(text) or overall_language, names))
         names = ""  # only its first chunk is found by these
-    bulk = afresh or bool(source.batch_id) or source.kind in ("mbox", "zip")
+    bulk = afresh or bool(source.batch_id) or source.kind in COLLECTIONS
     chunks_set(source.area, Kind.SOURCE, {"source": source}, pieces, afresh=afresh, bulk=bulk)
 
 

@@ -18,6 +18,7 @@ from proposals.extraction.rules.rows import Sheet
 from proposals.extraction.rules.statements import is_statement as is_a_printed_statement
 from sources.models import Card, Reading, Source
 from sources.models import DocumentType as Type
+from sources.readers.contract import COLLECTIONS
 from sources.statements import is_statement
 
 MOST_PAGES = 5
@@ -29,6 +30,7 @@ _BY_KIND = {
     "html": Type.ARTICLE,
     "markdown": Type.NOTE,
     "text": Type.NOTE,
+    "evernote": Type.NOTE,
     "remembered": Type.NOTE,
     "image": Type.PHOTO,
 }
@@ -49,7 +51,7 @@ def card_of(reading: Reading) -> Card:
         plain = replace(plain, type=Type.ARTICLE)
     if is_statement(reading):
         card = replace(plain, type=Type.STATEMENT, title=_name(source, Type.STATEMENT))
-    elif source.kind in ("zip", "mbox", "calendar") or not reading.text.strip():
+    elif source.kind in (*COLLECTIONS, "calendar") or not reading.text.strip():
         card = plain
     else:
         card = _from_text(_sheet(reading), plain)

@@ -30,8 +30,8 @@ from proposals.extraction.rules.tense import says_money_came
 from proposals.extraction.rules.totals import Total, as_total, total_of, with_vat_settled
 
 HEADING = 8  # rows
-# Tables and calendars have amounts that mean nothing without their columns.
-_UNREAD_KINDS = ("calendar", "csv")
+# The amounts of tables and calendars mean nothing without their columns. A chatbot's bind nobody.
+_UNREAD_KINDS = ("calendar", "csv", "chatgpt", "claude")
 
 
 @dataclass
