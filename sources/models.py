@@ -100,8 +100,12 @@ class Source(PublicModel):
         ImportBatch, models.PROTECT, null=True, blank=True, related_name="sources"
     )
     mail_key = models.CharField(blank=True, help_text="The same for one mail, by whatever route.")
-    caption = models.TextField(blank=True, db_default="", help_text="Typed with a photo.")
-    url = models.TextField(blank=True, db_default="", help_text="Of a page that was handed over.")
+    caption = models.TextField(
+        blank=True, default="", db_default="", help_text="Typed with a photo."
+    )
+    url = models.TextField(
+        blank=True, default="", db_default="", help_text="Of a page that was handed over."
+    )
 
     # The first reading fills in those that were not given. After it they are fixed too.
     title = models.TextField(blank=True)
@@ -131,12 +135,12 @@ class Source(PublicModel):
     )
 
     # Its card is in this row, so that every list and citation can name it without a join.
-    card_title = models.TextField(blank=True, db_default="")
-    card_type = models.CharField(choices=DocumentType, blank=True, db_default="")
-    card_party = models.TextField(blank=True, db_default="")
+    card_title = models.TextField(blank=True, default="", db_default="")
+    card_type = models.CharField(choices=DocumentType, blank=True, default="", db_default="")
+    card_party = models.TextField(blank=True, default="", db_default="")
     card_date = models.DateField(null=True, blank=True)
-    card_summary = models.TextField(blank=True, db_default="")
-    card_by = models.CharField(choices=Describer, blank=True, db_default="")
+    card_summary = models.TextField(blank=True, default="", db_default="")
+    card_by = models.CharField(choices=Describer, blank=True, default="", db_default="")
     card_corrected = ArrayField(
         models.CharField(), default=list, db_default=[], blank=True, help_text="By a person."
     )

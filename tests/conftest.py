@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import sys
 
 import pytest
 from django.conf import settings as django_settings
@@ -14,11 +15,12 @@ from areas.loading import DEFAULT_FILE, areas_load
 from areas.tokens import token_create
 from brain.notes.services import note_create
 from brain.runtime import database, postgres
+from brain.runtime.home import locked
 from brain.search.backends.embedding import profile_completed
 from brain.search.backends.reranking import reranker_fetch
 from brain.search.profiles import profile_asked
 from tests.support.claude import ScriptedClaude
-from tests.support.machine import SHARED, require
+from tests.support.machine import ROOT, SHARED, require
 from tests.support.running import Brain
 
 hypothesis_settings.register_profile(
@@ -110,11 +112,32 @@ def public_files():
 
 
 @pytest.fixture
-def brain(tmp_path):
+def new_brain(tmp_path):
     """The real command on a home of its own, with a space in its path."""
     instance = Brain(tmp_path / "my home")
     yield instance
     instance.close()
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory, worker_id):
+    """Made once, for all workers. Its database has tables, and no rows."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder if worker_id == "master" else folder.parent
+    template = Brain(folder / "migrated")
+    template.command = [sys.executable, str(ROOT / "manage.py")]
+    with locked(folder / "migrated.lock"):
+        if not (folder / "migrated.done").exists():
+            template.run("migrate")
+            (folder / "migrated.done").touch()
+    return template.home
+
+
+@pytest.fixture
+def brain(new_brain, migrated_home):
+    """As `new_brain`, for a test that is not about the first start."""
+    new_brain.start_from(migrated_home)
+    return new_brain
 
 
 @pytest.fixture

@@ -58,21 +58,19 @@ class Extractor:
             yield section(*dates, **where)
 
 
-def install(how, folder):
-    if how == "wheel":
-        subprocess.run([uv(), "build", "--quiet", "--wheel", "--out-dir", folder, ROOT], check=True)
-        [package] = folder.glob("*.whl")
-        tops = {name.split("/")[0] for name in zipfile.ZipFile(package).namelist()}
-        assert {top for top in tops if "." not in top} == {
-            "areas",
-            "brain",
-            "mcp_tools",
-            "proposals",
-            "sources",
-        }
-    else:
-        require((ROOT / ".git").exists(), "this is not a git checkout")
-        package = f"git+{ROOT.as_uri()}"
+@pytest.mark.slow
+def test_the_wheel_has_only_our_packages(tmp_path):
+    subprocess.run([uv(), "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
+    [package] = tmp_path.glob("*.whl")
+    tops = {name.split("/")[0] for name in zipfile.ZipFile(package).namelist()}
+    packages = {top for top in tops if "." not in top}
+    assert packages == {"areas", "brain", "mcp_tools", "proposals", "sources"}
+
+
+def install(folder):
+    """From a git URL, which builds the wheel and installs that."""
+    require((ROOT / ".git").exists(), "this is not a git checkout")
+    package = f"git+{ROOT.as_uri()}"
     subprocess.run(
         [uv(), "venv", "--quiet", "--python", sys.executable, folder / "env"], check=True
     )
@@ -81,15 +79,13 @@ def install(how, folder):
     return [str(folder / "env" / "bin" / "brain")]
 
 
-@pytest.mark.parametrize(
-    "how",
-    ["checkout", *(pytest.param(each, marks=pytest.mark.slow) for each in ("wheel", "git URL"))],
-)
-def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
+@pytest.mark.parametrize("how", ["checkout", pytest.param("git URL", marks=pytest.mark.slow)])
+def test_the_whole_loop(how, new_brain, page, renovation, model, tmp_path):
+    brain = new_brain
     labels = json.loads((renovation / "expected.json").read_text())["sources"]
     labels = [each for each in labels if each["file"].endswith((".eml", ".pdf"))]
     if how != "checkout":
-        brain.command = install(how, tmp_path)
+        brain.command = install(tmp_path)
     with ScriptedClaude() as claude:
         claude.otherwise = Extractor(labels)
         brain.env |= {"ANTHROPIC_API_KEY": claude.key, "ANTHROPIC_BASE_URL": claude.url}
@@ -100,6 +96,7 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
         page.get_by_role("button", name="Set password").click()
         page.get_by_role("link", name="Add a source").click()
         page.set_input_files("[name=files]", [renovation / each["file"] for each in labels])
+        page.get_by_label("House").check()
         page.get_by_role("button", name="Add").click()
         expect(page.get_by_text(f"Added {len(labels)} sources.")).to_be_visible()
         api = brain.api()
@@ -136,7 +133,7 @@ def test_the_whole_loop(how, brain, page, renovation, model, tmp_path):
     assert re.search(rf"\[{start[1]}\] “RE: Planning .* dated 2026-03-10", answer)
     assert "start: 2026-03-12" not in answer
     quote = re.search(r"quote of € 11.858,00\. \[(\d+)\]", answer)
-    assert f"[{quote[1]}] “OF-2026-0142.pdf”" in answer
+    assert f"[{quote[1]}] “Quote OF-2026-0142, Kwakernaat Badkamers" in answer
     assert "house/attic" in agent.call("brain_search", query="When does the attic work start?")
     # The email is Dutch, and has neither word.
     assert "Container en parkeren" in agent.call("brain_search", query="parking permit")

@@ -213,6 +213,8 @@ def _screen(
         if within
         else set(pending)
     )
+    if "amounts" in request.GET:  # accepting one also creates the note that it needs
+        at = at or next((p.operation.id for p in shown if p.entry and p.operation.pending), None)
     at = at or next((key for key in pending if key in wanted), None)
     following = _next(request, source, shown[-1].operation.written if shown else 0, elsewhere=True)
     stuck = any(each.obstacle and each.operation.id == at for each in shown)

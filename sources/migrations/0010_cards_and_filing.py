@@ -66,13 +66,18 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="source",
             name="caption",
-            field=models.TextField(blank=True, db_default="", help_text="Typed with a photo."),
+            field=models.TextField(
+                blank=True, db_default="", default="", help_text="Typed with a photo."
+            ),
         ),
         migrations.AddField(
             model_name="source",
             name="card_by",
             field=models.CharField(
-                blank=True, choices=[("rules", "Rules"), ("model", "Model")], db_default=""
+                blank=True,
+                choices=[("rules", "Rules"), ("model", "Model")],
+                db_default="",
+                default="",
             ),
         ),
         migrations.AddField(
@@ -104,17 +109,17 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="source",
             name="card_party",
-            field=models.TextField(blank=True, db_default=""),
+            field=models.TextField(blank=True, db_default="", default=""),
         ),
         migrations.AddField(
             model_name="source",
             name="card_summary",
-            field=models.TextField(blank=True, db_default=""),
+            field=models.TextField(blank=True, db_default="", default=""),
         ),
         migrations.AddField(
             model_name="source",
             name="card_title",
-            field=models.TextField(blank=True, db_default=""),
+            field=models.TextField(blank=True, db_default="", default=""),
         ),
         migrations.AddField(
             model_name="source",
@@ -138,6 +143,7 @@ class Migration(migrations.Migration):
                     ("other", "Other"),
                 ],
                 db_default="",
+                default="",
             ),
         ),
         migrations.AddField(
@@ -163,7 +169,7 @@ class Migration(migrations.Migration):
             model_name="source",
             name="url",
             field=models.TextField(
-                blank=True, db_default="", help_text="Of a page that was handed over."
+                blank=True, db_default="", default="", help_text="Of a page that was handed over."
             ),
         ),
         migrations.AlterField(

@@ -60,7 +60,7 @@ def source_new(request: PageRequest) -> HttpResponse:
         area=area,
         text=_typed(request, "text"),
         title=form.get("title", ""),
-        files=request.FILES.getlist("files"),
+        files=[*request.FILES.getlist("files"), *request.FILES.getlist("photos")],
         caption=_typed(request, "caption"),
         url=form.get("url", ""),
         is_one_document="one_document" in form,
@@ -73,13 +73,14 @@ def source_new(request: PageRequest) -> HttpResponse:
 @login_not_required
 def source_shared(request: PageRequest) -> HttpResponse:
     """The phone makes this request, and cannot send a token. The browser says who made it."""
+    if not request.user.is_authenticated:
+        if request.method == "POST":
+            messages.warning(request, "Nothing was added. Sign in, and then share it again.")
+        return redirect_to_login(reverse("source_new"))
     if request.method != "POST":
         return redirect("source_new")
     if not _is_from_no_other_site(request):
         raise Forbidden("Another website cannot add sources.")
-    if not request.user.is_authenticated:
-        messages.warning(request, "Nothing was added. Sign in, and then share it again.")
-        return redirect_to_login(reverse("source_new"))
     title, text, url = (_typed(request, name).strip() for name in ("title", "text", "url"))
     sent = Sent(files=request.FILES.getlist("files"))
     if any(map(_is_photo, sent.files)):

@@ -52,7 +52,7 @@ def _source(request: PageRequest, source_id: UUID) -> Source:
 def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     source = _source(request, source_id)
     if "onward" in request.GET and source.state == State.IN_REVIEW:
-        review = reverse("review_source", args=[source.id])
+        review = reverse("review_source", args=[source.id]) + "?amounts"
         is_polling = "HX-Request" in request.headers
         return HttpResponseClientRedirect(review) if is_polling else redirect(review)
     reading = latest = source.latest_reading()

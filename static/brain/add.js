@@ -17,7 +17,8 @@
     form.classList.toggle("has-files", chosen.length > 0);
     form.querySelector("[data-caption]").hidden = !photos && !form.elements.caption.value;
     form.querySelector("[data-together]").hidden = photos < 2;
-    form.querySelector("[data-typed]").hidden = chosen.length > 0 && !form.elements.text.value;
+    // So that what is typed with a photo goes into its caption.
+    form.querySelector("[data-typed]").hidden = photos > 0 && !form.elements.text.value;
     form.querySelector("[data-camera] span").textContent = photos ? "Take another photo" : "Take a photo";
   }
 

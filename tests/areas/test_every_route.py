@@ -15,7 +15,7 @@ from areas.models import Membership, User
 from areas.tokens import token_create
 from mcp_tools.toolsets import TOOLSETS
 from tests.support.furnished import PAPER, furnish
-from tests.support.making import read_source, section
+from tests.support.making import read_source, section, work
 from tests.support.routes import routes
 
 # Who may change something through a route. Each includes those after it.
@@ -375,6 +375,7 @@ def test_another_area_looks_the_same_whether_it_is_empty_or_full(owner, furnishe
     """So nothing leaks by search, links, counts, duplicates or errors."""
     user = member(owner, "sam", dev="editor")
     read_source(caller_for_user(user, "test"), "Tegels in maart", area="dev")
+    work("card")
     limited = [Visitor(owner.user, scope, ["dev"]) for scope in ("read", "propose", "review")]
     visitors = [Visitor(user), Visitor(user, "propose"), *limited]
 

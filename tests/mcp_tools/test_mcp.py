@@ -45,7 +45,8 @@ def test_the_definitions_are_small_flat_and_annotated(agent, agent_for):
 
     instructions, tools, asked = agent.session(look)
     text = json.dumps([tool.model_dump(exclude_none=True) for tool in tools])
-    assert len(text) + len(instructions) < 16_000
+    assert len(text) < 16_000
+    assert len(instructions) < 1200
     assert not re.search(r"\$ref|\$defs|anyOf", text)
     assert {tool.name: tool.annotations.readOnlyHint for tool in tools} == {
         **dict.fromkeys(["brain_search", "brain_list", "brain_read", "brain_read_source"], True),

@@ -106,7 +106,8 @@ def repacked(file, target, member, change):
 
 
 @pytest.mark.slow
-def test_older_data_is_backed_up_and_upgraded_and_newer_is_refused(brain, tmp_path):
+def test_older_data_is_backed_up_and_upgraded_and_newer_is_refused(new_brain, tmp_path):
+    brain = new_brain
     brain.run("add", __file__, "--area", "dev")
     home = Home(brain.home.resolve())
     with (

@@ -107,7 +107,8 @@ def test_commands_work_without_up_and_their_jobs_wait_for_it(brain, tmp_path, mo
     assert brain.survivors() == []
 
 
-def test_a_busy_port_an_unusable_home_and_a_bad_setting_are_named(brain, tmp_path):
+def test_a_busy_port_an_unusable_home_and_a_bad_setting_are_named(new_brain, tmp_path):
+    brain = new_brain
     with socket.create_server(("127.0.0.1", brain.port)):
         assert (
             f"port {brain.port}: Address already in use"
@@ -125,7 +126,8 @@ def test_a_busy_port_an_unusable_home_and_a_bad_setting_are_named(brain, tmp_pat
 
 
 @pytest.mark.slow
-def test_it_uses_the_database_and_broker_it_is_given(brain, tmp_path, model):
+def test_it_uses_the_database_and_broker_it_is_given(new_brain, tmp_path, model):
+    brain = new_brain
     elsewhere = Home(tmp_path / "server")
     for folder in (elsewhere.logs, elsewhere.run):
         folder.mkdir(parents=True)

@@ -80,7 +80,7 @@ def test_without_the_model_keywords_work_and_every_result_says_so(
     real, settings.EMBEDDING_MODEL = settings.EMBEDDING_MODEL, str(tmp_path / "missing")
     settings.MODEL_CACHE, cache = tmp_path, settings.MODEL_CACHE
     read_source(owner, "De crème tegels", title="Keuze")
-    work("embed", "extract")
+    work("card", "embed", "extract")
     reply = api.get("/api/search/?q=CREME").json()
     assert [(hit["title"], hit["keyword_only"]) for hit in reply["results"]] == [("Keuze", True)]
     for shown in (reply["notice"], web.get("/search/?q=creme").text, brain_search(owner, "creme")):

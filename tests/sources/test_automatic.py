@@ -151,7 +151,8 @@ def test_a_reader_is_offered_nothing_that_would_be_refused(owner, client):
     Membership.objects.create(user=reader, area=owner.area("house"), level="reader")
     client.force_login(reader)
     for path in ("/sources/", "/sources/new/", *(each.get_absolute_url() for each in sources)):
-        assert "<button" not in client.get(path).text.split("<main")[1].split("</main>")[0], path
+        main = client.get(path).text.split("<main")[1].split("</main>")[0]
+        assert "<button" not in main.replace("<button>Filter</button>", ""), path
     Membership.objects.create(user=reader, area=owner.area("dev"), level="editor")
     assert "Retry them all" not in client.get("/sources/").text
     assert "Add a source" not in client.get("/sources/?area=house&state=stored").text

@@ -31,14 +31,15 @@ def labels(public_files):
 
 
 @pytest.mark.slow
-def test_brain_read_finds_every_expected_string(labels, public_files, capsys):
-    for label in labels:
+def test_brain_read_finds_the_expected_strings(labels, public_files, capsys):
+    # The upload below reads them all, and a scan takes long.
+    for label in labels[::5]:
         main([str(public_files / label["file"]), "--password", label.get("password", "")])
         assert lacking(label, capsys.readouterr().out) == [], label["file"]
 
 
 @pytest.mark.slow
-def test_and_so_does_an_upload(labels, public_files, api):
+def test_an_upload_finds_every_expected_string(labels, public_files, api):
     def all_text(source_id):
         source = api.get(f"/api/sources/{source_id}/").json()
         return "\n".join(

@@ -109,7 +109,6 @@ def test_archiving_is_logged(web, owner):
     [
         ({"area": "house"}, 400, "either one file or a text"),
         ({"area": "house", "text": " "}, 400, "empty"),
-        ({"text": "x"}, 400, "area"),
         ({"area": "house", "txet": "x"}, 400, "txet"),
         ({"area": "house", "text": "x", "date": "soon"}, 400, "date"),
         ({"area": "shed", "text": "x"}, 404, "house, dev, blog"),

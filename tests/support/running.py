@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 from contextlib import suppress
@@ -24,6 +25,11 @@ class Brain:
         self.options = {"cwd": home.parent}
         self.process, self.seen = None, set()
         self.log = home.parent / "up.log"
+
+    def start_from(self, template):
+        """Spares the test a first start's migrations, which take as long as all the rest of it."""
+        self.home.mkdir(mode=0o700)
+        shutil.copytree(Home(template).postgres, Home(self.home).postgres)
 
     def run(self, *arguments, check=True):
         result = subprocess.run(
