@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from areas.access import Caller, area_lock
 from areas.models import Scope
@@ -35,6 +36,12 @@ def card_ask(reading: Reading) -> None:
     Source.objects.filter(id=source.id, card_is_due=False).update(card_is_due=True)
     is_bulk = source.batch_id is not None
     jobs.job_ensure(CARD, source.area, Job.Priority.BULK if is_bulk else Job.Priority.UPLOAD)
+
+
+def awaiting_cards(sources: QuerySet[Source]) -> QuerySet[Source]:
+    """Not if the job has given up: then they go on without."""
+    working = Job.objects.filter(kind=CARD, state__in=jobs.UNFINISHED).values("area")
+    return sources.filter(card_is_due=True, read_at__isnull=False, area__in=working)
 
 
 def card_store(source: Source, card: Card, by: Describer) -> None:

@@ -13,6 +13,7 @@ from areas.access import Caller, caller_for_token, caller_for_user
 from areas.models import Area, Scope
 from brain.common.errors import Conflict, Invalid
 from brain.language.names import name_key
+from sources.intake.threads import mails_related
 from sources.models import FilingRule, Mail, Source, State
 from sources.refiling import source_refile
 from sources.selectors import unfiled_list
@@ -50,7 +51,7 @@ def suggestion_for(caller: Caller, source: Source) -> Suggestion | None:
     if (rule := _rule_for(source)) and rule.area_id in areas:
         return Suggestion(rule.area, f"your rule for {rule.sender}")
     filed = Source.objects.filter(area__in=areas).exclude(state=State.PURGED)
-    for related, reason in _relations(source):
+    for related, reason in _relations(source, caller.editable_areas):
         if area_id := _commonest_area(filed.filter(related)):
             return Suggestion(areas[area_id], reason)
     if source.likely_area_id in areas:
@@ -58,13 +59,13 @@ def suggestion_for(caller: Caller, source: Source) -> Suggestion | None:
     return None
 
 
-def _relations(source: Source) -> list[tuple[Q, str]]:
+def _relations(source: Source, areas: list[Area]) -> list[tuple[Q, str]]:
     """The most telling first."""
     relations = []
     if mail := Mail.objects.filter(source=source).first():
-        ids = [*mail.references, *filter(None, [mail.message_id])]
-        in_thread = Q(mail__message_id__in=ids) | Q(mail__references__overlap=ids)
-        relations.append((in_thread, "its thread is there"))
+        others = Mail.objects.filter(source__area__in=areas)
+        in_thread = [each.source_id for each in mails_related(mail, source.title, others)]
+        relations.append((Q(id__in=in_thread), "its thread is there"))
     if (sender := sender_of(source)) and "@" in sender.key:
         same = Q(sender__iexact=sender.key) | Q(sender__icontains=f"<{sender.key}>")
         relations.append((same, f"other mail from {sender.shown} is there"))

@@ -11,6 +11,7 @@ from brain import wiring
 from brain.common.errors import Conflict, Invalid
 from sources import jobs
 from sources.cards import card_forget
+from sources.intake.threads import mails_related, thread_join
 from sources.models import Attachment, ImportBatch, Job, Mail, Page, Source, State
 from sources.readers.statements.rows import LAYOUT
 from sources.selectors import extractable, parents_of, source_family
@@ -153,10 +154,10 @@ def _restart(source: Source, *, from_a_tray: bool) -> None:
 def _rethread(source: Source, family: list[Source]) -> None:
     """A thread keeps to one area."""
     if mail := Mail.objects.filter(source=source).first():
-        ids = [*mail.references, *filter(None, [mail.message_id])]
         others = Mail.objects.filter(source__area=source.area).exclude(source=source)
-        related = others.filter(Q(message_id__in=ids) | Q(references__overlap=ids)).first()
-        mail.thread = related.thread if related else uuid.uuid4()
+        # Those that move with it may still have the thread of the old area.
+        settled = others.exclude(source__in=family[family.index(source) :])
+        thread_join(mail, mails_related(mail, source.title, settled), settled)
         mail.save()
         # A second copy that is parted from the first has to be found by itself.
         parted = Mail.objects.filter(Q(source=source) | Q(copy_of=source)).exclude(copy_of=None)

@@ -12,6 +12,14 @@ from brain.common.text import as_uuid
 from sources.models import Attachment, ImportBatch, Mail, Reading, Source, State, Thumbnail
 from sources.readers.statements.rows import WAITS
 
+# As `Attachment.objects` finds them. It is asked at every step, and slow for Django to build.
+_ATTACHED = """
+    SELECT child.* FROM sources_attachment link
+    JOIN sources_source parent ON parent.id = link.parent_id
+    JOIN sources_source child ON child.id = link.child_id AND child.area_id = parent.area_id
+    WHERE link.parent_id = %s AND NOT link.separate AND NOT link.replaced ORDER BY link.id
+"""
+
 
 def source_list(caller: Caller, area: str = "", *, unfiled: bool = False) -> QuerySet[Source]:
     """With `unfiled`, also the caller's own without an area. No model's tool asks for those."""
@@ -94,8 +102,11 @@ def source_family(source: Source) -> list[Source]:
     """The source, then its attachments and theirs."""
     family = [source]
     for member in family:  # grows while it is walked
-        attached = member.attachments.filter(separate=False).select_related("child__area")
-        family.extend(each.child for each in attached if each.child not in family)
+        for child in Source.objects.raw(_ATTACHED, [member.id]):
+            if child.area_id == source.area_id:  # unless `source` has just been refiled
+                child.area = source.area
+            if child not in family:
+                family.append(child)
     return family
 
 

@@ -2,20 +2,21 @@
 
 import logging
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from areas.access import area_lock
 from areas.models import Area
-from brain.common.errors import Conflict
+from brain.common.errors import Conflict, Unavailable
 from brain.search.query.likely_area import likely_area
 from sources import jobs
 from sources.cards import CARD, card_store
 from sources.cuttings import thumbnail_of
 from sources.filing import file_by_rule
-from sources.models import Card, Describer, Job, Reading, Source, State, Thumbnail
+from sources.models import Card, Describer, Job, Source, State, Thumbnail
 
 logger = logging.getLogger(__name__)
 TURN_SECONDS = 20
@@ -48,11 +49,19 @@ def card_job(job: Job) -> None:
 
 
 def _describe(source: Source) -> None:
+    from proposals.extraction.rules.cards import card_of  # it compiles many patterns
+
     area, reading = source.area, source.latest_reading()
-    card = _rules_card(reading) if reading else Card()
-    has_thumbnail = Thumbnail.objects.filter(source=source).exists()
-    thumbnail = thumbnail_of(reading) if reading and not has_thumbnail else None
-    guess = likely_area(source) if area.is_tray and source.standalone else None
+    card, thumbnail, guess = Card(), None, None
+    if reading:
+        with _at_best(source, "card"):
+            card = card_of(reading)
+        with _at_best(source, "thumbnail"):
+            if not Thumbnail.objects.filter(source=source).exists():
+                thumbnail = thumbnail_of(reading)
+    if area.is_tray and source.standalone:
+        with _at_best(source, "suggestion"):
+            guess = likely_area(source)
     with transaction.atomic():
         area_lock(area)
         # It may have been purged, moved or read again meanwhile.
@@ -68,11 +77,12 @@ def _describe(source: Source) -> None:
             file_by_rule(source)
 
 
-def _rules_card(reading: Reading) -> Card:
-    from proposals.extraction.rules.cards import card_of  # it compiles many patterns
-
+@contextmanager
+def _at_best(source: Source, what: str) -> Iterator[None]:
+    """One odd source must not keep all others from their cards."""
     try:
-        return card_of(reading)
-    except Exception:  # one odd text must not keep all others from their cards
-        logger.exception("The rules broke on the card of source %s", reading.source_id)
-        return Card()
+        yield
+    except (Unavailable, DatabaseError):  # no fault of the source, so the job is tried again
+        raise
+    except Exception:
+        logger.exception("Source %s gets no %s", source.id, what)

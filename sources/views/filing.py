@@ -14,6 +14,7 @@ from areas.access import Caller
 from areas.web import PageRequest
 from brain.common.errors import Conflict, Invalid
 from brain.common.web import back_or, page_of
+from sources.cards import awaiting_cards
 from sources.filing import rules_apply, sender_of, source_file, suggestion_for
 from sources.jobs import broker
 from sources.models import FilingRule, Source, State
@@ -31,7 +32,7 @@ def filing_form(caller: Caller, source: Source) -> dict[str, Any] | None:
 
 def unfiled(request: PageRequest) -> HttpResponse:
     waiting = unfiled_list(request.caller)
-    is_being_read = Q(state=State.READING) | Q(card_is_due=True, read_at__isnull=False)
+    is_being_read = Q(state=State.READING) | Q(id__in=awaiting_cards(waiting))
     # In the order they were written, in which they are then extracted.
     ready = with_days(waiting.exclude(is_being_read)).order_by("day", "added_at")
     page = page_of(request, with_thumbnails(ready), AT_ONCE)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from areas.web import PageRequest
 from brain.common.text import one_line
 from brain.common.web import page_of
+from sources.cards import awaiting_cards
 from sources.jobs import broker
 from sources.models import Attachment, DocumentType, Source, State
 from sources.selectors import (
@@ -35,7 +36,7 @@ def source_index(request: PageRequest) -> HttpResponse:
     attached = Attachment.objects.filter(separate=False).select_related("child")
     shown = with_thumbnails(shown).prefetch_related(Prefetch("attachments", attached))
     page = page_of(request, shown)
-    moving = any(source.busy or (source.read_at and source.card_is_due) for source in page)
+    moving = any(source.busy for source in page) or awaiting_cards(everything).exists()
     failed = sources_failed(sources)
     context = {
         "page": page,

@@ -20,7 +20,7 @@ from areas.models import Scope
 from areas.web import PageRequest
 from brain.common.errors import BrainError, Conflict, Invalid, NotFound
 from brain.common.web import back_or, page_of
-from sources.cards import DateNotFound, card_correct
+from sources.cards import DateNotFound, awaiting_cards, card_correct
 from sources.cuttings import rows_picture
 from sources.intake.reading import source_unlock
 from sources.jobs import broker
@@ -64,7 +64,8 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     if cited and (named := source.readings.filter(id=cited[1]).first()):
         reading, spans = named, [(int(cited[2]), int(cited[3]), "passage")]
     # Its card decides the suggestion, and whether a rule files it.
-    moving = source.busy or (is_unfiled and source.card_is_due and latest is not None)
+    awaits_its_card = is_unfiled and awaiting_cards(Source.objects.filter(id=source.id)).exists()
+    moving = source.busy or awaits_its_card
     pages = pages_marked(reading, spans) if reading else []
     spans += reading.marks if reading else []
     context = {

@@ -79,7 +79,8 @@ def test_servers_that_lost_or_damaged_a_file_are_fetched_again(brain, cache):
         assert (library.exists(), (programs / "psql").stat().st_size) == (True, size)
 
 
-def test_a_postgresql_of_another_version_is_named(brain, tmp_path):
+def test_a_postgresql_of_another_version_is_named(new_brain, tmp_path):
+    brain = new_brain
     for name in ("initdb", "postgres"):
         (tmp_path / name).write_text("#!/bin/sh\necho 'postgres (PostgreSQL) 15.4'")
         (tmp_path / name).chmod(0o755)

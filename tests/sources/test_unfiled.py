@@ -18,7 +18,7 @@ from sources.filing import source_file, suggestion_for
 from sources.intake.files import batch_decide
 from sources.models import FilingRule, ImportBatch, Job, Source
 from sources.purging import source_purge
-from sources.selectors import unfiled_list
+from sources.selectors import thread_of, unfiled_list
 from sources.services import BATCH_FROM, source_add
 from tests.sources import test_mailbox
 from tests.support.machine import SHARED, require
@@ -127,6 +127,23 @@ def test_the_suggestion_goes_by_thread_then_sender_then_party(owner):
     }
     assert {each: suggestion_for(owner, each).area.name for each in expected} == expected
     assert unfiled_list(owner).count() == 3  # a guess files nothing
+
+
+def test_mails_that_are_filed_one_by_one_form_their_thread(owner):
+    mails = [
+        unfiled(owner, mail(text, subject)) for text, subject in (("A", "Dak"), ("B", "Re: Dak"))
+    ]
+    source_file(owner, mails[0], "dev")
+    assert suggestion_for(owner, mails[1]).reason == "its thread is there"
+    assert thread_of(source_file(owner, mails[1], "dev")) == mails
+
+
+def test_it_can_be_filed_when_its_card_cannot_be_made(owner, web):
+    source = read_source(owner, SECRET, area="")
+    assert "data-filing" not in web.get("/sources/unfiled/").text
+    Job.objects.filter(kind="card").update(state="failed")
+    for path in ("/sources/unfiled/", source.get_absolute_url()):
+        assert "data-filing" in web.get(path).text
 
 
 def test_a_suggestion_tells_nothing_of_a_hidden_area(owner, sam, settings):
