@@ -23,9 +23,9 @@ from proposals.drafts import Drafts
 from proposals.extraction.cards import CardInput, card_checked
 from proposals.extraction.inbox import inbox_open, inbox_propose
 from proposals.extraction.storing import Extracted
-from proposals.models import Operation
+from proposals.models import Operation, OperationStatus
 from proposals.operations.schema import Day, OperationInput, day
-from sources.selectors import source_get
+from sources.selectors import extracted_with, source_get
 
 
 def brain_propose(
@@ -43,7 +43,10 @@ def brain_propose(
     sent = Extracted(
         extractors.AGENT, caller.via, operations, summary, source_date=day(date), card=card
     )
-    proposal, problems = inbox_propose(caller, source_get(caller, source), sent)
+    found = source_get(caller, source)
+    waiting_before = extracted_with(found).operations.filter(status=OperationStatus.PENDING)
+    earlier = list(waiting_before.values_list("id", flat=True))
+    proposal, problems = inbox_propose(caller, found, sent)
     stored = list(proposal.operations.all())
     waiting = sum(each.pending for each in stored)
     parts = [
@@ -51,6 +54,13 @@ def brain_propose(
         if stored
         else "Done: no changes. The user sees your summary."
     ]
+    if dropped := Operation.objects.filter(
+        id__in=earlier, status=OperationStatus.SUPERSEDED
+    ).count():
+        parts.append(
+            f"Your proposal replaces the {dropped} that were pending from this source. If it has "
+            "an amount that you left out, propose that now."
+        )
     if accepted := sum(bool(each.revision and each.revision.automatic) for each in stored):
         parts.append(f"Accepted automatically, under the user's rule: {accepted}.")
     if left_out := len(operations) - len(stored):

@@ -11,6 +11,7 @@ from sources.readers.contract import Document, File
 from sources.readers.decoding import decode
 from sources.readers.embedded import without_base64
 from sources.readers.links import PLACE, links_mark, links_write
+from sources.readers.office.numerals import numeral
 
 _START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,9}<(?:!doctype html|html|head|body|meta|title)\b",
@@ -23,6 +24,15 @@ _BLOCKS = {
     *("footer", "form", "header", "hr", "legend", "main", "nav", "section", "summary"),
 }
 _TYPED = ("text", "number", "date", "email", "tel")
+_FIRST_NUMERALS = {
+    "lower-alpha": "a",
+    "lower-latin": "a",
+    "upper-alpha": "A",
+    "upper-latin": "A",
+    "lower-roman": "i",
+    "upper-roman": "I",
+}
+_LIST_STYLE = re.compile(rf"list-style(?:-type)?:[^;]*?({'|'.join(_FIRST_NUMERALS)})")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _OUR_MARKS = re.compile(f"[{_OPEN}{_CLOSE}{PLACE}]|&#(?:x0*e00[0-2]|0*5734[4-6]);?", re.IGNORECASE)
 
@@ -125,8 +135,36 @@ def _prepare(tree: lxml.html.HtmlElement) -> None:
             del element[:]
         elif element.tag == "input" and element.get("type", "text") in _TYPED:
             element.tail = clean(f" {element.get('value', '')} {element.tail or ''}")
+        elif element.tag == "input" and element.get("type", "").lower() in ("checkbox", "radio"):
+            box = "☐" if element.get("checked") is None else "☒"
+            element.tail = clean(f" {box} {(element.tail or '').lstrip()}")
+        elif element.tag == "ol":
+            _number(element)
         elif element.tag in _BLOCKS:
             element.tag = "div"
+
+
+def _number(ordered: lxml.html.HtmlElement) -> None:
+    """As a browser would. The library counts every list from 1, in digits."""
+    items = ordered.findall("li")
+    step = 1 if ordered.get("reversed") is None else -1
+    number = _whole(ordered.get("start"), 1 if step == 1 else len(items))
+    named = _LIST_STYLE.search(ordered.get("style", "").lower())
+    first = _FIRST_NUMERALS[named[1]] if named else ordered.get("type", "1")
+    for item in items:
+        number = _whole(item.get("value"), number)
+        line = (
+            item[0]
+            if len(item) and not (item.text or "").strip() and item[0].tag in ("p", "div")
+            else item
+        )
+        line.text = f"{numeral(number, first)}. {clean(line.text or '').lstrip()}"
+        item.tag = "div"
+        number += step
+
+
+def _whole(text: str | None, otherwise: int) -> int:
+    return int(text) if text and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", text) else otherwise
 
 
 def _follows_colon(element: lxml.html.HtmlElement) -> bool:

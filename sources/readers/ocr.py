@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from sources.readers.layout import Word, rows_of
 MAX_SIDE = 2400  # pixels; A4 at about 200 dpi
 DETECTION_SIDE = 1280  # finding lines needs less than reading them
 MIN_CONFIDENCE = 0.6
+TURNED_FROM = 20  # characters
+_WORD = re.compile(r"\w\W?\w")
 # Claude scales down a picture that is longer than this, or has more of its square patches.
 PICTURE_SIDE, PICTURE_PATCHES, PATCH_SIDE = 2576, 4784, 28
 
@@ -56,8 +59,8 @@ def _session(model: str) -> Any:
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
-def recognise(picture: Image.Image) -> tuple[list[list[Word]], Image.Image]:
-    """The rows of text, with boxes on the picture as given, and the picture turned upright."""
+def recognise(picture: Image.Image, *, turn: bool = True) -> tuple[list[list[Word]], Image.Image]:
+    """The rows of text, and the picture that their boxes are on: with `turn`, turned upright."""
     picture = picture.convert("RGB")
     picture.thumbnail(_fitting(picture.size))
     pixels = np.ascontiguousarray(np.asarray(picture)[:, :, ::-1])
@@ -75,7 +78,17 @@ def recognise(picture: Image.Image) -> tuple[list[list[Word]], Image.Image]:
         if score >= MIN_CONFIDENCE
         for word in _words(clean(text), quad, along, picture.size)
     ]
-    return in_reading_order(rows_of(words)), picture.rotate(90 * turns, expand=True)
+    if not any(_WORD.search(word.text) for word in words):  # a window frame reads as a C or a 1
+        return [], picture
+    rows = in_reading_order(rows_of(words))
+    # A label that runs up a pipe is no reason to turn the photo of a room.
+    if not turn or sum(len(word.text) for word in words) < TURNED_FROM:
+        return rows, picture
+    for _ in range(turns):
+        for word in chain.from_iterable(rows):
+            left, top, right, bottom = word.box
+            word.box = (top, 1 - right, bottom, 1 - left)
+    return rows, picture.rotate(90 * turns, expand=True)
 
 
 def as_jpeg(picture: Image.Image) -> bytes:

@@ -186,7 +186,8 @@ def _recognise(page: Any, region: Box) -> tuple[Rows, bytes]:
     rows, upright = ocr.recognise(
         whole.crop(
             (left * whole.width, top * whole.height, right * whole.width, bottom * whole.height)
-        )
+        ),
+        turn=region == (0, 0, 1, 1),  # a part is shown in its page, as that lies
     )
 
     def on_page(word: Word) -> Word:

@@ -83,17 +83,16 @@ def source_shared(request: PageRequest) -> HttpResponse:
         raise Forbidden("Another website cannot add sources.")
     title, text, url = (_typed(request, name).strip() for name in ("title", "text", "url"))
     sent = Sent(files=request.FILES.getlist("files"))
-    if any(map(_is_photo, sent.files)):
+    if sent.files:  # the title that comes with a file is only its name
         sent.caption = "\n".join(filter(None, [text, url]))
     else:
         # Android has no field for a link, and puts it in the text, after the page's title.
         addresses = _ADDRESS.findall(text)
         if not url and len(addresses) == 1 and text.endswith(addresses[0]):
             url = addresses[0]
-        # The title that comes with a file is only its name.
-        lines = [title if title not in text and not sent.files else "", text]
+        lines = [title if title not in text else "", text]
         sent.text = "\n".join(filter(None, [*lines, url if url not in text else ""]))
-        sent.url = url if _ADDRESS.fullmatch(url) and not sent.files else ""
+        sent.url = url if _ADDRESS.fullmatch(url) else ""
     form = {"text": sent.text, "caption": sent.caption}
     context = {"area": "", "form": form, "bookmarklet": bookmarklet(own_url(request))}
     return _add_and_go_on(request, sent, context)
@@ -156,17 +155,31 @@ def _add(request: PageRequest, sent: Sent) -> Outcome:
                 request, outcome, sent.area, sent.text, title=sent.title, url=url, batch=batch
             )
         for upload in others:
-            _file_add(request, outcome, sent.area, upload, url=sent.url, batch=batch)
+            fields = {"url": sent.url, "caption": "" if photos else sent.caption}
+            _file_add(request, outcome, sent.area, upload, batch=batch, **fields)
         for upload in photos:
             _file_add(request, outcome, sent.area, upload, caption=sent.caption, batch=batch)
-        caption = clean(sent.caption).strip()
-        kept = [each.first.caption for each in outcome.taken if each.first]
-        # The photo was here already, and a source is never edited.
-        if caption and caption not in kept and (outcome.taken or not sent.files):
-            _text_add(request, outcome, sent.area, caption, batch=batch)
+        _caption_keep(request, outcome, sent, batch)
     if new := sum(taken.added for taken in outcome.taken):
         messages.success(request, f"Added {new} source{pluralize(new)}.")
     return outcome
+
+
+def _caption_keep(
+    request: PageRequest, outcome: Outcome, sent: Sent, batch: ImportBatch | None
+) -> None:
+    """As a note, if its file was here already: a source is never edited."""
+    caption = clean(sent.caption).strip()
+    sources = [each.first for each in outcome.taken if each.first]
+    if not caption or caption in [each.caption for each in sources]:
+        return
+    if not sent.files:
+        _text_add(request, outcome, sent.area, caption, batch=batch)
+    elif sources:
+        about = sources[-1]
+        text = f"{caption}\n\nAbout {about.filename or about.own_title} (source {about.id})"
+        _text_add(request, outcome, sent.area, text)
+        messages.info(request, "Its new caption is kept as a note that names it.")
 
 
 def _text_add(request: PageRequest, outcome: Outcome, area: str, text: str, **fields: Any) -> None:

@@ -12,6 +12,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -211,4 +212,7 @@ def source_layout(request: PageRequest, source_id: UUID) -> HttpResponse:
 def source_status(request: PageRequest, source_id: UUID) -> HttpResponse:
     source = _source(request, source_id)
     source_set_status(request.caller, source, request.POST.get("status", ""))
+    if "back" in request.POST:  # a list, from which it is now gone
+        link = format_html('<a href="{}">{}</a>', source.get_absolute_url(), source)
+        messages.success(request, format_html("Archived: {}. Its page can bring it back.", link))
     return back_or(request, source.get_absolute_url())

@@ -3,6 +3,10 @@
 // no leave from either site, and reaches no server until the person presses Add.
 async function (addPage) {
   const copy = document.documentElement.cloneNode(true);
+  // A copy has the ticks that the page came with, and not those that it has now.
+  const boxes = "input[type=checkbox], input[type=radio]";
+  const shown = document.querySelectorAll(boxes);
+  copy.querySelectorAll(boxes).forEach((box, n) => box.toggleAttribute("checked", shown[n].checked));
   const unwanted = 'script:not([type="application/ld+json"]), style, svg, iframe, template, input[type=hidden], input[type=password], link:not([rel=canonical])';
   for (const each of copy.querySelectorAll(unwanted)) each.remove();
   for (const each of copy.querySelectorAll("img, source")) {

@@ -10,11 +10,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from areas.tokens import token_create
 from mcp_tools.server import server
 from sources.models import Source
+from sources.readers import read
+from sources.readers.contract import File
 from tests.support.agents import over_http
 from tests.support.making import BILL, pdf, photo, picture, read_source, saved, work
 
@@ -155,3 +157,23 @@ def test_a_chatbots_export_goes_into_the_journal_and_no_area(owner, web):
     page = web.post("/sources/new/", {"area": "house", "files": export}, follow=True)
     assert "Sink" in page.text
     assert not Source.objects.exists()
+
+
+def test_a_shape_is_no_text_and_does_not_turn_the_photo():
+    drawing = Image.new("RGB", (600, 800), "skyblue")
+    pen = ImageDraw.Draw(drawing)
+    pen.polygon([(100, 400), (300, 180), (500, 400)], "red")
+    pen.rectangle((130, 400, 470, 720), "white", "black", 6)
+    pen.rectangle((260, 560, 340, 720), "brown")
+    document = read(File("", saved(drawing, "JPEG")))
+    assert (document.text, Image.open(io.BytesIO(document.pages[0].picture)).size) == (
+        "",
+        (600, 800),
+    )
+
+
+def test_the_words_of_a_sideways_photo_lie_on_the_picture_that_is_shown():
+    paper = picture([("Baird Roofing Ltd", ""), ("Total due", "84.50")])
+    upright, sideways = (read(File("", saved(paper.rotate(by, expand=True)))) for by in (0, 90))
+    for wanted, found in zip(upright.pages[0].words, sideways.pages[0].words, strict=True):
+        assert found == pytest.approx(wanted, abs=250)

@@ -179,3 +179,10 @@ def test_a_purge_takes_the_card_and_the_thumbnail(owner):
     assert not Source.objects.get().url
     assert not Thumbnail.objects.exists()
     assert not Chunk.objects.exists()
+
+
+def test_an_agent_that_sends_only_a_card_is_told_what_it_replaced(owner):
+    source = described(owner)
+    work("extract")
+    asked = {"source": str(source.id), "operations": [], "card": {"title": "Tiles"}}
+    assert "replaces the 2 that were pending" in tool(owner, "brain_propose", **asked)

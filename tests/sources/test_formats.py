@@ -151,7 +151,7 @@ def test_a_photo_is_read_whichever_way_up_it_is(kind, angle):
     width, height = Image.open(io.BytesIO(document.pages[0].picture)).size
     assert width > height
     left, top = document.pages[0].words[0][2:4]
-    assert (left < 5000, top < 5000) == {0: (1, 1), 90: (1, 0), 180: (0, 0), 274: (0, 1)}[angle]
+    assert (left < 5000, top < 5000) == (True, True)  # on the picture, which is turned upright
 
 
 @pytest.mark.parametrize("layer", ["", "Scanned with an app", "7KLV LV D WHVW ZLWK MXQN " * 12])

@@ -148,3 +148,22 @@ def test_a_saved_page_is_read_as_a_page_with_its_frames(saver, location, meta):
 def test_a_mail_with_pictures_is_no_saved_page():
     related = mail("Hoi").replace(b"text/plain", b"multipart/related")
     assert not mhtml.matches(File("a.mht", related))
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            "<ol start=4><li>Pay<ol type=a><li>now<li>later</ol><li><p>Keep</ol>",
+            "4. Pay a. now b. later 5. Keep",
+        ),
+        (
+            "<ol style='list-style-type: upper-roman'><li>A<li value=9>B<li>C</ol>",
+            "I. A IX. B X. C",
+        ),
+        ("<ol reversed><li>A<li>B</ol>", "2. A 1. B"),
+        ("<p><input type=checkbox checked> Skip <input type=radio> Paint", "☒ Skip ☐ Paint"),
+    ],
+)
+def test_clause_numbers_and_tick_boxes_read_as_they_show(body, text):
+    assert " ".join(page(body).text.split()) == text
