@@ -188,11 +188,11 @@ def test_the_page_wins_over_data_that_disagrees(owner, public_files):
 
 
 @pytest.mark.slow
-def test_eval_scores_in_a_scratch_brain(brain, renovation, model):
-    output = brain.run("eval", renovation).stdout
+def test_eval_scores_in_a_scratch_brain(new_brain, renovation, model):
+    output = new_brain.run("eval", renovation).stdout
     precision, recall = map(float, re.findall(r"on amounts: ([\d.]+)%", output))
     assert precision >= 90
     assert recall >= 80
     assert "Silent where nothing is expected: 100.0%" in output
     assert "Tokens: 0\nCost: $0.00" in output
-    assert not (brain.home / "postgres").exists()
+    assert not (new_brain.home / "postgres").exists()
