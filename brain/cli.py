@@ -53,7 +53,7 @@ def main() -> None:
     elif options.command == "read":  # needs neither a home nor a database
         import_module("sources.readers.command").main(options.arguments)
     else:
-        with _orderly():
+        with orderly():
             if options.command == "up":
                 _up(options.arguments)
             elif options.command == "eval":
@@ -67,7 +67,7 @@ def manage() -> None:
     """manage.py: Django's own commands, with the embedded database running."""
     from django.core.management import execute_from_command_line
 
-    with _orderly():
+    with orderly():
         from brain.runtime import database
 
         with database.running():
@@ -124,7 +124,7 @@ def _command(name: str, arguments: list[str]) -> None:
 
 
 @contextmanager
-def _orderly() -> Iterator[None]:
+def orderly() -> Iterator[None]:
     """Expected failures end in one line, and a signal still runs the clean-up."""
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError

@@ -122,7 +122,12 @@ DATABASES = {
             "connect_timeout": 10,
             **_database.get("OPTIONS", {}),
             # A running job uses a second connection to renew its claim.
-            "pool": {"min_size": 1, "max_size": 2 * WORKER_THREADS + 2, "timeout": 15},
+            "pool": {
+                "min_size": 1,
+                "max_size": 2 * WORKER_THREADS + 2,
+                "timeout": 15,
+                "max_idle": 30,  # seconds. Each connection is a process of PostgreSQL's.
+            },
         },
     }
 }
@@ -140,25 +145,6 @@ CELERY_TASK_QUEUES: dict[str, Any] = {queue: {} for queue in ("celery", *wiring.
 CELERY_TASK_ROUTES = {"brain.search.tasks.*": {"queue": "embed"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "sources.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
-    "mail": {"task": "sources.tasks.poll_mailboxes", "schedule": 5, "options": {"expires": 5}},
-    "folders": {"task": "sources.tasks.scan_folders", "schedule": 5, "options": {"expires": 5}},
-    "journal": {"task": "brain.journal.tasks.index", "schedule": 5, "options": {"expires": 5}},
-    "embed": {"task": "brain.search.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
-    "days": {"task": "brain.agenda.tasks.catch_up", "schedule": 60, "options": {"expires": 60}},
-    "cards": {"task": "proposals.tasks.catch_up", "schedule": 20, "options": {"expires": 20}},
-    "reread": {"task": "sources.tasks.catch_up", "schedule": 20, "options": {"expires": 20}},
-    "digest": {
-        "task": "brain.agenda.tasks.send_digests",
-        "schedule": 30,
-        "options": {"expires": 30},
-    },
-    "backup": {"task": "brain.runtime.tasks.back_up", "schedule": 60, "options": {"expires": 60}},
-    "graphs": {"task": "brain.search.tasks.mend", "schedule": 3600, "options": {"expires": 3600}},
-    "forms": {"task": "brain.submissions.tasks.tidy", "schedule": 300, "options": {"expires": 300}},
-    "tidy": {"task": "sources.tasks.tidy", "schedule": 600, "options": {"expires": 600}},
-}
 
 BACKUP_DIR = HOME.path / Path(_text("BRAIN_BACKUP_DIR", "backups")).expanduser()
 BACKUPS_KEPT = _count("BRAIN_BACKUPS_KEPT", "7", "how many daily backups to keep")

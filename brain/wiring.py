@@ -31,6 +31,15 @@ class Stage:
     keeps_finished: bool = False  # else a finished job without a source is dropped after a day
 
 
+@dataclass(frozen=True)
+class Chore:
+    """A Celery task that is sent every so many seconds."""
+
+    task: str
+    seconds: int
+    if_any: str = ""  # a table and a condition. Without such a row, its turn is skipped.
+
+
 # The pipeline. Storing a file adds the first job, and each stage adds those that follow it.
 
 _SHOW_ON_SOURCE = Hook("sources.intake.reading:report_to_source")
@@ -64,6 +73,28 @@ def stage(kind: str) -> Stage:
     if kind not in STAGES:
         raise LookupError(f"brain/wiring.py has no stage for jobs of the kind {kind!r}.")
     return STAGES[kind]
+
+
+# What comes by the clock. A frequent one has a condition, so that an idle brain stays idle.
+_BUSY = "sources_job WHERE state IN ('pending', 'running')"
+CHORES = (
+    Chore("sources.tasks.sweep", 3, _BUSY),
+    Chore("sources.tasks.analyse", 5, _BUSY),
+    Chore("sources.tasks.poll_mailboxes", 5, "sources_mailbox WHERE next_poll_at <= now()"),
+    Chore("sources.tasks.scan_folders", 5, "sources_watchedfolder"),
+    Chore("brain.journal.tasks.index", 5, "journal_entry WHERE NOT indexed"),
+    Chore("sources.tasks.report", 10),
+    Chore("proposals.tasks.catch_up", 20, "sources_source WHERE card_is_due"),
+    Chore("sources.tasks.catch_up", 30),
+    Chore("brain.agenda.tasks.send_digests", 30),
+    Chore("sources.tasks.sweep", 60),  # for what a clock that was set back has put off
+    Chore("brain.search.tasks.catch_up", 60),
+    Chore("brain.agenda.tasks.catch_up", 60),
+    Chore("brain.runtime.tasks.back_up", 60),
+    Chore("brain.submissions.tasks.tidy", 300),
+    Chore("sources.tasks.tidy", 600),
+    Chore("brain.search.tasks.mend", 3600),
+)
 
 
 # Hooks. Each runs inside the transaction of what causes it, and refuses that by raising.

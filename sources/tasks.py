@@ -7,8 +7,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from areas.tokens import clients_tidy
+from brain.common import memory
 from sources import jobs
 from sources.jobs import broker
+from sources.jobs.sweeping import statistics_renew
 
 
 @shared_task
@@ -18,9 +20,19 @@ def work(kind: str) -> None:
 
 
 @shared_task
+def report() -> None:
+    broker.worker_seen()
+
+
+@shared_task
 def sweep() -> None:
     broker.worker_seen()
     jobs.sweep()
+
+
+@shared_task
+def analyse() -> None:
+    statistics_renew()
 
 
 @shared_task
@@ -58,6 +70,7 @@ def _give_way(**details: Any) -> None:
 
 @worker_ready.connect
 def _sweep_at_start(**details: Any) -> None:
+    memory.settle()
     jobs.resume()
     sweep()
     connection.close()  # Celery does that after a task, but not after a signal

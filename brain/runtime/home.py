@@ -66,6 +66,15 @@ class Home:
     def valkey_socket(self) -> Path:
         return self.sockets / "valkey" / "valkey.sock"
 
+    def model_socket(self) -> Path:
+        """In a folder that only this account can enter. Apart, as it outlives the database's."""
+        folder = self.sockets.with_name(f"{self.sockets.name}-models")
+        try:
+            _folder_make(folder, 0o700, os.geteuid())
+        except StartError as error:
+            raise PermissionError(str(error)) from None
+        return folder / "host.sock"
+
 
 def home_open() -> Home:
     """The home that the environment names, created on first use."""
@@ -97,15 +106,19 @@ def secret_key(home: Home) -> str:
 def socket_folder_make(home: Home, folder: Path, owner: int) -> None:
     """Whoever can enter this folder has the service, without a password."""
     # The outer folder can be passed through, for when PostgreSQL runs under another account.
-    for path, mode, uid in ((home.sockets, 0o711, os.geteuid()), (folder, 0o700, owner)):
-        try:
-            path.mkdir()
-        except FileExistsError:
-            found = path.lstat()
-            if not stat.S_ISDIR(found.st_mode) or found.st_uid not in (uid, os.geteuid()):
-                raise StartError(f"{path} belongs to someone else. Remove it first.") from None
-        path.chmod(mode)
-        os.chown(path, uid, -1)
+    _folder_make(home.sockets, 0o711, os.geteuid())
+    _folder_make(folder, 0o700, owner)
+
+
+def _folder_make(path: Path, mode: int, uid: int) -> None:
+    try:
+        path.mkdir(mode)
+    except FileExistsError:
+        found = path.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid not in (uid, os.geteuid()):
+            raise StartError(f"{path} belongs to someone else. Remove it first.") from None
+    path.chmod(mode)
+    os.chown(path, uid, -1)
 
 
 @contextmanager

@@ -21,9 +21,8 @@ from brain.runtime.binaries import Account
 from brain.runtime.home import Home, StartError, locked, log_rotate, log_tail, socket_folder_make
 
 NAME = "brain"  # of the database and of its user
-# Statistics have to keep up with an import, or its queries are planned for empty tables.
 _OPTIONS = (
-    *("jit=off", "autovacuum_naptime=5s", "shared_buffers=256MB"),
+    *("jit=off", "shared_buffers=256MB"),
     # initdb writes the machine's zone into the home, and another build may not know its name.
     *("timezone=UTC", "log_timezone=UTC"),
     # A failed statement would put its values in the log.

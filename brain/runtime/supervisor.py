@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from brain.common import memory
 from brain.runtime.causes import LogReader, process_end
 from brain.runtime.home import Home, log_rotate
 
@@ -104,7 +105,12 @@ class Supervisor:
                 child.command,
                 cwd=self.home.run,
                 # With the fault handler, a crash in native code leaves its cause in the log.
-                env={**os.environ, "BRAIN_HOME": str(self.home.path), "PYTHONFAULTHANDLER": "1"},
+                env={
+                    **memory.ENVIRONMENT,
+                    **os.environ,
+                    "BRAIN_HOME": str(self.home.path),
+                    "PYTHONFAULTHANDLER": "1",
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

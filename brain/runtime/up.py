@@ -2,7 +2,6 @@
 
 import fcntl
 import http.client
-import io
 import os
 import shutil
 import signal
@@ -17,13 +16,12 @@ from typing import IO
 
 import redis
 from django.conf import settings
-from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection
-from django.utils.module_loading import import_string
 
 from brain import wiring
-from brain.runtime import binaries, causes, database, deaths, postgres
+from brain.common import memory
+from brain.runtime import binaries, causes, deaths, postgres
 from brain.runtime.home import Home, StartError, log_tail, socket_folder_make
+from brain.runtime.scheduler import scheduling
 from brain.runtime.supervisor import Child, Supervisor
 
 
@@ -35,19 +33,11 @@ def _parts() -> dict[str, list[str]]:
 
 
 PYTHON = [sys.executable, "-P", "-m"]
+PREPARING = [*PYTHON, "brain.runtime.preparing"]
 PARTS = _parts()  # what can run apart, and the queues that each takes
 # As people are told of them.
-SERVICES = {"web": "web server", "worker": "worker", "beat": "scheduler", "valkey": "broker"}
+SERVICES = {"web": "web server", "worker": "worker", "valkey": "broker"}
 CELERY = (*PYTHON, "celery", "--app", "brain.celery", "--quiet")
-# Not inside the worker, which would not notice its death. It keeps no file for a kill to spoil.
-BEAT = [
-    *CELERY,
-    "beat",
-    "--loglevel",
-    "warning",
-    "--scheduler",
-    "brain.runtime.scheduler:Scheduler",
-]
 
 
 def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
@@ -64,7 +54,8 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
         recorder = deaths.Recorder(home)
         if "web" in parts:
             _check_port(host, port)
-        stack.enter_context(database.running())
+        if settings.EMBEDDED_POSTGRES:
+            stack.enter_context(postgres.shared(home))
         database_log = causes.LogReader(home.postgres_log)
         stack.callback(shutil.rmtree, home.valkey_socket.parent, ignore_errors=True)
         stack.callback(supervisor.stop)
@@ -74,29 +65,38 @@ def up(*, host: str, port: int, demo: bool, only: list[str]) -> None:
         home.prepared.unlink(missing_ok=True)
         serving = [*PYTHON, "brain.runtime.web", host, str(port)]
         web = supervisor.add("web", serving) if "web" in parts else None
-        database.prepare(strict=True)
-        home.prepared.touch()
-        # Before the worker starts: one of its jobs might crash the database under them.
-        if demo:
-            call_command("demo")
-        welcome = io.StringIO()
-        if web:
-            call_command("password", url=url, if_unset=True, stdout=welcome)
+        queues = [queue for part in parts for queue in PARTS[part]]
+        # Before the worker starts: one of its jobs might crash the database under the demo.
+        welcome = _prepare(demo=demo, url=url if web else "", has_worker=bool(queues))
         # Taken before the worker starts, or that would download the model first, unseen.
         model_lock = stack.enter_context(home.model_lock.open("a"))
         fcntl.flock(model_lock, fcntl.LOCK_SH)
-        if queues := [queue for part in parts for queue in PARTS[part]]:
+        if queues:
             supervisor.add("worker", _worker_command(queues))
-            with suppress(redis.RedisError):  # it needs a few seconds before it can say so itself
-                import_string("sources.jobs.broker.worker_seen")()
         if web:
             _wait_for_web(supervisor, web, local, port)
-            print(f"\nYour brain is running at {url}\n{welcome.getvalue()}", end="", flush=True)
+            print(f"\nYour brain is running at {url}\n{welcome}", end="", flush=True)
         if "schedule" in parts:  # last, so that it does not slow the first page
-            supervisor.add("beat", BEAT)
+            stack.enter_context(scheduling())
         print(f"Data and logs are in {home.path}\nPress Ctrl-C to stop.\n", flush=True)
         stack.enter_context(_fetching_model(model_lock))
+        memory.settle()
         _watch(supervisor, recorder, database_log)
+
+
+def _prepare(*, demo: bool, url: str, has_worker: bool) -> str:
+    """Returns what the person is to be told. A failure has been shown, and ends `up`."""
+    options = [f"--url={url}", *["--demo"] * demo, *["--has-worker"] * has_worker]
+    done = subprocess.run(
+        [*PREPARING, *options], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False
+    )
+    if done.returncode < 0:
+        raise StartError(
+            f"Preparing the database failed: {causes.process_end(done.returncode, '')}"
+        )
+    if done.returncode:
+        raise SystemExit(done.returncode)
+    return done.stdout.decode(errors="replace")
 
 
 @contextmanager
@@ -138,13 +138,14 @@ def _start_broker(supervisor: Supervisor) -> None:
     socket_folder_make(supervisor.home, path.parent, os.geteuid())
     # Nothing is saved: jobs are rows in PostgreSQL, and a sweep announces them again.
     options = ["--port", "0", "--unixsocket", str(path), "--save", "", "--locale-collate", "C"]
+    options += ["--hz", "1"]  # how often it tidies up, which is all that it does when idle
     supervisor.add("valkey", [str(binaries.valkey_server()), *options])
 
 
 def _worker_command(queues: list[str]) -> list[str]:
     return [
         *(*CELERY, "worker", "--loglevel", "warning"),
-        # Threads share one copy of the embedding model.
+        # Threads take far less memory than processes.
         *("--pool", "threads", "--concurrency", str(settings.WORKER_THREADS)),
         *("--queues", ",".join(queues)),
         *("--without-mingle", "--without-gossip", "--without-heartbeat"),
@@ -188,18 +189,14 @@ def _watch(
 ) -> None:
     seen = _modified(settings.AREAS_FILE)
     while True:
-        connection.close()
-        time.sleep(0.5)
+        time.sleep(1)
         for child, cause in supervisor.revive():
             recorder.died(SERVICES[child.name], cause, supervisor.log(child))
         if settings.EMBEDDED_POSTGRES:
             _revive_database(supervisor.home, recorder, database_log)
-        try:
-            if (modified := _modified(settings.AREAS_FILE)) != seen and modified:
-                seen = modified
-                call_command("prepare", strict=False)
-        except (StartError, CommandError, DatabaseError, OSError) as error:
-            print(error, file=sys.stderr)
+        if (modified := _modified(settings.AREAS_FILE)) != seen and modified:
+            seen = modified
+            subprocess.run([*PREPARING, "--areas"], stdin=subprocess.DEVNULL, check=False)
 
 
 def _revive_database(home: Home, recorder: deaths.Recorder, log: causes.LogReader) -> None:

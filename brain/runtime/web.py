@@ -8,12 +8,14 @@ import waitress
 from django.conf import settings
 from django.urls import get_resolver
 
+from brain.common import memory
 from brain.wsgi import application
 
 if __name__ == "__main__":
     get_resolver().check()  # import the views now, not during the first request
     while not settings.HOME.prepared.exists():
         time.sleep(0.02)
+    memory.settle()
     proxy: dict[str, Any] = {}
     if settings.TRUSTED_PROXY:
         headers = "x-forwarded-for x-forwarded-proto"

@@ -20,6 +20,6 @@ def mend() -> None:
 
 @worker_ready.connect
 def _catch_up_at_start(**details: Any) -> None:
-    with suppress(OperationalError):  # without a broker, beat asks again within a minute
+    with suppress(OperationalError):  # without a broker, the scheduler asks again within a minute
         catch_up.apply_async(retry=False)
         mend.apply_async(retry=False)

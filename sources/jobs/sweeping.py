@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from brain import wiring
+from brain.common.sql import rows
 from sources.jobs import broker
 from sources.jobs.deadlines import deadlines_pull_in
 from sources.jobs.queue import due_jobs
@@ -23,6 +24,17 @@ def sweep() -> None:
             interrupted(job, "The worker stopped while it was running this job.")
     for kind in due_jobs().values_list("kind", flat=True).distinct():
         broker.wake(kind)
+
+
+def statistics_renew() -> None:
+    """Else an import's queries are planned for empty tables. Autovacuum looks once a minute, and
+    looking more often would keep an idle machine awake."""
+    grown = rows(
+        "SELECT relid::regclass::text FROM pg_stat_user_tables WHERE schemaname = current_schema() "
+        "AND n_mod_since_analyze > 100 + n_live_tup / 5"
+    )
+    for (table,) in grown:
+        rows(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 def finished_drop() -> None:

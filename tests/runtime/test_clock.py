@@ -10,8 +10,11 @@ from unittest import mock
 import pytest
 from django.db import connection
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
+from brain import wiring
 from brain.celery import app
+from brain.common.sql import rows
 from brain.notes import lines
 from brain.notes.changes import Change, change_apply
 from brain.notes.selectors import note_sections
@@ -121,17 +124,32 @@ def test_a_watched_file_does_not_wait_for_the_clock(owner, tmp_path):
     assert folder.files.get().seen_at <= timezone.now()
 
 
-def test_the_scheduler_goes_on():
-    now, sent = [app.now()], []
-    with mock.patch.object(app, "now", side_effect=lambda: now[0]):
-        scheduler = Scheduler(app, Producer=mock.Mock())
-        scheduler.producer = None
-        scheduler.apply_entry = lambda entry, producer: sent.append(entry.name)
-        scheduler.tick()
-        now[0] -= YEAR
-        for _ in range(10):
-            now[0] += timedelta(seconds=scheduler.tick() + 0.02)
-    assert {"sweep", "mail", "folders"} <= set(sent)
+@pytest.mark.django_db(transaction=True)
+def test_the_scheduler_sends_only_chores_that_have_work_whatever_the_date(owner, monkeypatch):
+    now, sent = [0.0], []
+    monkeypatch.setattr("brain.runtime.scheduler.time", mock.Mock(monotonic=lambda: now[0]))
+    scheduler = Scheduler(wiring.CHORES, lambda chore: sent.append(chore.task))
+
+    def in_25_seconds():
+        sent.clear()
+        until = now[0] + 25
+        while now[0] < until:
+            now[0] += scheduler.tick()
+        return sent
+
+    with a_year_ahead():
+        assert in_25_seconds() == ["sources.tasks.report"] * 2
+        assert scheduler.database, "a condition failed"
+    jobs.job_add("embed", owner.area("house"), priority=Job.Priority.BULK)
+    assert in_25_seconds().count("sources.tasks.sweep") == 8
+    scheduler.close()
+
+
+@pytest.mark.parametrize("chore", wiring.CHORES, ids=lambda chore: chore.task)
+def test_each_chore_names_a_task_and_a_condition_that_exist(db, chore):
+    assert import_string(chore.task).name in app.tasks
+    if chore.if_any:
+        assert rows(f"SELECT FROM {chore.if_any}") == []
 
 
 def test_a_daily_backup_is_made_and_is_not_dropped_as_the_oldest(settings, tmp_path, monkeypatch):

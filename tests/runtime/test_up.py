@@ -37,7 +37,7 @@ def test_the_demo_runs_children_come_back_and_nothing_is_left_behind(brain, mode
     assert api.get("status/").json()["search"]["unembedded_chunks"] == 0
     assert f"already running at {brain.url}" in brain.run("up", check=False).stderr
 
-    for marker in ("brain.runtime.web", " worker ", " beat ", "valkey", "postgres"):
+    for marker in ("brain.runtime.web", " worker ", "valkey", "postgres"):
         brain.descendants()
         victim = brain.child(marker)
         victim.kill()

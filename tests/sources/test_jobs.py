@@ -9,8 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from brain import wiring
+from brain.common.sql import rows
 from sources import jobs
 from sources.intake.reading import read_job
+from sources.jobs.sweeping import statistics_renew
 from sources.models import Job
 from sources.readers.sandbox import Stopped
 from sources.services import source_add
@@ -137,3 +139,12 @@ def test_racing_workers_run_each_job_once_and_renew_their_claims(owner, monkeypa
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(worker, range(4)))
     assert ran == [(job, 1) for job in added]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_table_that_has_grown_gets_new_statistics(owner):
+    area = owner.area("house")
+    Job.objects.bulk_create(Job(kind="embed", area=area) for _ in range(300))
+    rows("SELECT pg_stat_force_next_flush()")
+    statistics_renew()
+    assert rows("SELECT reltuples FROM pg_class WHERE relname = 'sources_job'") == [(300,)]

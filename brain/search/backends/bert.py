@@ -13,6 +13,8 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
+from brain.search.backends import token_table
+
 
 class _Graph:
     def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
@@ -52,15 +54,13 @@ class _Graph:
         return self.fused("SkipLayerNormalization", x, added, scale, bias, epsilon=epsilon)
 
     def embeddings(self) -> str:
-        # The vocabulary is most of the model. Half precision halves it at no measurable cost.
-        table = self.constant(self.weights["embeddings.word_embeddings.weight"], np.float16)
-        words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        words = self.op("Cast", "words", to=TensorProto.FLOAT)
         first = 2 if self.config["model_type"] == "xlm-roberta" else 0  # where its positions start
         offsets = (
             self.weights["embeddings.position_embeddings.weight"][first:]
             + self.weights["embeddings.token_type_embeddings.weight"][0]
         )
-        length = self.op("Shape", "ids", start=1)
+        length = self.op("Shape", "words", start=1, end=2)
         places = self.op("Slice", self.constant(offsets), self.constant([0], np.int64), length)
         return self.norm(words, places, "embeddings.LayerNorm")
 
@@ -80,10 +80,9 @@ class _Graph:
 
 
 def convert(config_file: Path, weights_file: Path, target: Path) -> None:
-    """Write a graph from one text's `ids` to a vector per token, or for a reranker one logit.
+    """Write a graph from texts' `words` to a vector per token, or for a reranker one logit.
 
-    There are no batches: a processor gains nothing by them, and in integers a text's result
-    would depend on its neighbours.
+    The vocabulary is most of the model, and goes beside it: see `token_table.py`.
     """
     graph = _Graph(load_file(weights_file), json.loads(config_file.read_text()))
     reranks = "classifier.out_proj.weight" in graph.weights
@@ -94,12 +93,14 @@ def convert(config_file: Path, weights_file: Path, target: Path) -> None:
     if reranks:
         x = graph.op("Tanh", graph.dense(x, "classifier.dense"))
         x = graph.dense(x, "classifier.out_proj")
-    inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])]
-    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, None, None])]
+    token_table.write(target.parent, graph.weights["embeddings.word_embeddings.weight"])
+    shape = ["texts", "tokens", graph.config["hidden_size"]]
+    inputs = [helper.make_tensor_value_info("words", TensorProto.FLOAT16, shape)]
+    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, ["texts", None, None])]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )
-    # Weights in a file of their own are mapped into memory, and so shared between processes.
+    # Weights in a file of their own are not copied while they are loaded.
     onnx.save(model, target, save_as_external_data=True, location="weights.bin")

@@ -1,4 +1,4 @@
-"""Texts to vectors, by whichever back end the profile names. Models load on first use."""
+"""Texts to vectors, by whichever back end the profile names."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,7 +29,16 @@ def backend_of(profile: Profile) -> Any:
 def embed(profile: Profile, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
     """One unit vector per text. Raises `ModelUnavailable`."""
     prompt = profile.query_prompt if query else profile.document_prompt
-    vectors = backend_of(profile).encode(profile, texts, prompt or "")
+    return _unit(profile, backend_of(profile).encode(profile, texts, prompt or "", are_short=False))
+
+
+def embed_words(profile: Profile, words: Sequence[str]) -> NDArray[np.float32]:
+    """Words are compared with words, so those of a query get no instruction either."""
+    prompt = profile.document_prompt or ""
+    return _unit(profile, backend_of(profile).encode(profile, words, prompt, are_short=True))
+
+
+def _unit(profile: Profile, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     if vectors.shape[1] < (profile.dimensions or 1):
         raise ModelUnavailable(
             f"{profile.name} gives {vectors.shape[1]} dimensions, and not {profile.dimensions}"

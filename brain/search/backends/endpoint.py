@@ -25,11 +25,17 @@ def check(profile: Profile) -> None:
     """Only a request can tell."""
 
 
-def encode(profile: Profile, texts: Sequence[str], prompt: str) -> NDArray[np.float32]:
+def encode(
+    profile: Profile, texts: Sequence[str], prompt: str, *, are_short: bool
+) -> NDArray[np.float32]:
     inputs = [prompt + text[: (profile.max_tokens or 8192) * 4] for text in texts]
-    return np.concatenate(
-        [_request(profile, inputs[start : start + BATCH]) for start in range(0, len(inputs), BATCH)]
-    )
+    seconds = QUERY_SECONDS if are_short or len(inputs) == 1 else BATCH_SECONDS
+    batches = [inputs[start : start + BATCH] for start in range(0, len(inputs), BATCH)]
+    return np.concatenate([_request(profile, batch, seconds) for batch in batches])
+
+
+def token_counts(profile: Profile, texts: Sequence[str]) -> None:
+    """The route does not say."""
 
 
 @cache
@@ -37,7 +43,7 @@ def _client() -> httpx.Client:
     return httpx.Client()
 
 
-def _request(profile: Profile, inputs: list[str]) -> NDArray[np.float32]:
+def _request(profile: Profile, inputs: list[str], seconds: int) -> NDArray[np.float32]:
     # While the model changes, the old endpoint is still asked, and must not get the new one's key.
     key = settings.EMBEDDING_KEY if profile.url == settings.EMBEDDING_URL else ""
     try:
@@ -45,7 +51,7 @@ def _request(profile: Profile, inputs: list[str]) -> NDArray[np.float32]:
             f"{profile.url.removesuffix('/embeddings')}/embeddings",
             json={"model": profile.name, "input": inputs, "encoding_format": "float"},
             headers={"Authorization": f"Bearer {key}"} if key else {},
-            timeout=httpx.Timeout(QUERY_SECONDS if len(inputs) == 1 else BATCH_SECONDS, connect=3),
+            timeout=httpx.Timeout(seconds, connect=3),
         )
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         cause = type(error).__name__

@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import shutil
+import string
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -61,10 +62,18 @@ def model_fetch(name: str, form: str, build: Callable[[str, Path], None], say: S
                 build(name, draft)
                 draft.rename(folder)
                 failure.unlink(missing_ok=True)
+                _older_forms_remove(name, form)
     except Exception as error:  # the hub, the disk and the converter each have their own kinds
         cause = one_line(str(error) or type(error).__name__, 200)
         failure.write_text(f"the model {name} could not be loaded ({cause})")
     return model_folder(name, form)
+
+
+def _older_forms_remove(name: str, form: str) -> None:
+    """A form is a back end and a number, such as onnx4."""
+    backend = form.rstrip(string.digits)
+    for number in range(int(form.removeprefix(backend))):
+        shutil.rmtree(_folder(name, f"{backend}{number}"), ignore_errors=True)
 
 
 def _show_progress(shown: bool) -> None:

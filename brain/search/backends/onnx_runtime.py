@@ -2,25 +2,21 @@
 
 import json
 import os
-import threading
+import shutil
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.search.backends import files, tokens
-from brain.search.profiles import ModelUnavailable, Profile
+from brain.search.backends import files, hosted, tokens
+from brain.search.profiles import Profile
 
-FORM = "onnx3"
+FORM = "onnx4"
 _POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "lasttoken": "last"}
 _ELSEWHERE = "set BRAIN_EMBEDDING_BACKEND=sentence-transformers"
-_loading = threading.Lock()
-# A text to each core is quicker than all cores on one text.
-_cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="model")
 
 
 def fetch(profile: Profile, say: files.Say) -> Profile:
@@ -32,49 +28,31 @@ def check(profile: Profile) -> None:
     files.model_folder(profile.name, FORM)
 
 
-def encode(profile: Profile, texts: Sequence[str], prompt: str) -> NDArray[np.float32]:
+def encode(
+    profile: Profile, texts: Sequence[str], prompt: str, *, are_short: bool
+) -> NDArray[np.float32]:
     limit = profile.max_tokens or 512
-    outputs = run(profile.name, [prompt + text[: limit * 20] for text in texts], limit)
-    return np.stack([_pooled(token_vectors, profile.pooling) for token_vectors in outputs])
+    prompted = [prompt + text[: limit * 20] for text in texts]
+    return run(profile.name, prompted, limit, profile.pooling, are_short=are_short)
 
 
-def _pooled(token_vectors: Any, pooling: str | None) -> Any:
-    if pooling == "cls":
-        return token_vectors[0]
-    if pooling == "last":
-        return token_vectors[-1]
-    return token_vectors.mean(axis=0)
+def token_counts(profile: Profile, texts: Sequence[str]) -> list[int]:
+    arguments = (files.model_folder(profile.name, FORM), texts, profile.max_tokens or 512)
+    return list(hosted.call("brain.search.backends.onnx_sessions:token_counts", *arguments))
 
 
-def run(name: str, texts: Sequence[str | tuple[str, str]], max_tokens: int) -> list[Any]:
-    """The graph's output for each text, or pair of texts."""
-    with _loading:
-        tokenizer, session = _load(files.model_folder(name, FORM), max_tokens)
-
-    def one(text: str | tuple[str, str]) -> Any:
-        return session.run(None, {"ids": np.array([tokenizer(text)], np.int64)})[0][0]
-
-    if len(texts) == 1:  # a query does not queue behind a batch
-        return [one(texts[0])]
-    return list(_cores.map(one, texts))
-
-
-@cache
-def _load(folder: Path, max_tokens: int) -> tuple[Any, Any]:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3  # errors only
-    options.intra_op_num_threads = 1
-    try:
-        session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
-        )
-        return tokens.tokenizer_load(folder, max_tokens), session
-    except Exception as error:
-        raise ModelUnavailable(
-            f"the model's files are damaged; delete {folder} to fetch them again"
-        ) from error
+def run(
+    name: str,
+    texts: Sequence[str | tuple[str, str]],
+    max_tokens: int,
+    pooling: str | None,
+    *,
+    are_short: bool = False,
+) -> NDArray[np.float32]:
+    """A row for each text, or pair of texts."""
+    can_wait = os.nice(0) > 0  # as in the worker
+    arguments = (files.model_folder(name, FORM), texts, max_tokens, pooling, are_short, can_wait)
+    return np.asarray(hosted.call("brain.search.backends.onnx_sessions:run", *arguments))
 
 
 def build(name: str, folder: Path) -> None:
@@ -87,8 +65,20 @@ def build(name: str, folder: Path) -> None:
     reranks = "Classification" in str(config.get("architectures"))
     described = {} if reranks else _described(name, config)
     (folder / "profile.json").write_text(json.dumps(described))
-    tokens.tokenizer_fetch(name, folder)
+    _tokenizer_fetch(name, folder)
     bert.convert(config_file, files.model_file(name, "model.safetensors"), folder / "model.onnx")
+
+
+def _tokenizer_fetch(name: str, folder: Path) -> None:
+    """XLM-R's vocabulary takes 340 MB in `tokenizers`, so SentencePiece is used if it agrees."""
+    from huggingface_hub.errors import EntryNotFoundError
+
+    shutil.copyfile(files.model_file(name, tokens.GENERAL), folder / tokens.GENERAL)
+    with suppress(FileNotFoundError, EntryNotFoundError):
+        pieces = files.model_file(name, tokens.PIECES)
+        if pieces.exists() and tokens.agree(pieces, folder / tokens.GENERAL):
+            shutil.copyfile(pieces, folder / tokens.PIECES)
+            (folder / tokens.GENERAL).unlink()
 
 
 def _is_plain_bert(config: dict[str, Any]) -> bool:

@@ -21,7 +21,7 @@ def reranker_fetch(say: files.Say = None) -> None:
 def rerank(query: str, texts: Sequence[str]) -> list[float]:
     """A logit per text: above zero if it seems to answer. Raises `ModelUnavailable`."""
     pairs = [(query[:300], text[:2000]) for text in texts]
-    logits = onnx_runtime.run(settings.RERANKER_MODEL, pairs, MAX_TOKENS)
+    logits = onnx_runtime.run(settings.RERANKER_MODEL, pairs, MAX_TOKENS, "cls")
     if any(each.size != 1 for each in logits):
         raise ModelUnavailable(f"{settings.RERANKER_MODEL} is no XLM-R cross-encoder")
     return [each.item() for each in logits]

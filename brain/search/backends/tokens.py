@@ -1,32 +1,20 @@
 """Text to token ids, for the ONNX back end."""
 
-import shutil
+import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-from brain.search.backends import files
+from weakref import WeakValueDictionary
 
 Tokenizer = Callable[[str | tuple[str, str]], list[int]]
 GENERAL, PIECES = "tokenizer.json", "sentencepiece.bpe.model"
 _START, _END, _UNKNOWN = 0, 2, 3  # in XLM-R, whose other ids are SentencePiece's plus one
 _PROBE = ("Wat kost de Crème brûlée?", "Ｆ-2026/87:  € 4.200,00\nпривет 日本語 \U000e0101")
+# By the digest of their file. The model and the reranker have the same, and it is large.
+_processors: WeakValueDictionary[bytes, Any] = WeakValueDictionary()
 
 
-def tokenizer_fetch(name: str, folder: Path) -> None:
-    """XLM-R's vocabulary takes 340 MB in `tokenizers`, so SentencePiece is used if it agrees."""
-    from huggingface_hub.errors import EntryNotFoundError
-
-    shutil.copyfile(files.model_file(name, GENERAL), folder / GENERAL)
-    with suppress(FileNotFoundError, EntryNotFoundError):
-        pieces = files.model_file(name, PIECES)
-        if pieces.exists() and _agree(pieces, folder / GENERAL):
-            shutil.copyfile(pieces, folder / PIECES)
-            (folder / GENERAL).unlink()
-
-
-def _agree(pieces_file: Path, general_file: Path) -> bool:
+def agree(pieces_file: Path, general_file: Path) -> bool:
     by_pieces = _pieces(pieces_file, 99)
     by_general = _general(general_file, 99)
     return by_pieces(_PROBE) == by_general(_PROBE)
@@ -41,7 +29,10 @@ def tokenizer_load(folder: Path, most: int) -> Tokenizer:
 def _pieces(file: Path, most: int) -> Tokenizer:
     import sentencepiece
 
-    processor = sentencepiece.SentencePieceProcessor(model_file=str(file))
+    digest = hashlib.sha256(file.read_bytes()).digest()
+    processor = _processors.get(digest)
+    if processor is None:
+        processor = _processors[digest] = sentencepiece.SentencePieceProcessor(model_file=str(file))
 
     def ids(text: str) -> list[int]:
         return [each + 1 if each else _UNKNOWN for each in processor.encode(text)]
