@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.db import connection
+
 from areas.models import Area, Membership, Scope, Token, User
 from areas.ownership import owner
 from brain.common.errors import Forbidden, NotFound
+from brain.common.sql import rows
 
 COMMAND_LINE, STDIO = "command line", "local agent"
 
@@ -106,4 +109,5 @@ def area_lock(area: Area) -> None:
 
     One lock per area, because a decision can touch several notes and operations.
     """
-    Area.objects.select_for_update(no_key=True).get(id=area.id)
+    assert connection.in_atomic_block
+    rows("SELECT FROM areas_area WHERE id = %s FOR NO KEY UPDATE", [area.id])

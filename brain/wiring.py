@@ -112,8 +112,8 @@ AFTER_CARD_CHANGE = [Hook("brain.search.index.indexing:index_card")]
 # With the source whose proposals rest on a reading that a newer one has replaced.
 AFTER_REREADING = [Hook("proposals.moves:source_reread")]
 
-# With the note that changed.
-AFTER_NOTE_CHANGE = [Hook("brain.search.index.indexing:index_note")]
+# With the notes that changed.
+AFTER_NOTE_CHANGE = [Hook("brain.search.index.indexing:index_notes")]
 
 # With the area whose ledger a person has changed other than by accepting what was proposed.
 AFTER_LEDGER_CHANGE = [Hook("proposals.services:matching_ask")]

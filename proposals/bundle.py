@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
+from brain.common.text import tokens_in
 from brain.language.amounts import decimal_mark
 from brain.language.dates import day_order
 from brain.language.detection import language_of
 from sources.models import Reading, Source
 from sources.passages import Haystack, Passage
+from sources.quoting import repeats_in
 from sources.selectors import extracted_with, source_family
 from sources.statements import is_statement
 
-PAGE_CHARACTERS = 20_000
+PAGE_CHARACTERS, PAGE_TOKENS = 20_000, 7000
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Slice:
     reading: Reading
     start: int
     end: int
+    skipped: int = 0  # characters of history after it, which earlier mails hold
 
 
 @dataclass(frozen=True)
@@ -92,23 +95,34 @@ class Bundle:
     @cached_property
     def pages(self) -> list[list[Slice]]:
         pages: list[list[Slice]] = [[]]
-        room = PAGE_CHARACTERS
+        room = 1.0  # of the last page
         for reading in self.readings:
+            size = _page_size(reading.text)
             start = 0
-            while start < len(reading.text):
-                if room < min(len(reading.text) - start, PAGE_CHARACTERS // 10):
-                    pages.append([])
-                    room = PAGE_CHARACTERS
-                end = _cut(reading.text, start, start + room)
-                pages[-1].append(Slice(reading, start, end))
-                room = 0 if end < len(reading.text) else room - (end - start)
-                start = end
+            for stop, resume in (*repeats_in(reading), (len(reading.text), len(reading.text))):
+                while start < stop:
+                    if room * size < min(stop - start, size // 10):
+                        pages.append([])
+                        room = 1.0
+                    end = _cut(reading.text, start, start + max(int(room * size), 1), stop)
+                    pages[-1].append(
+                        Slice(reading, start, end, resume - stop if end == stop else 0)
+                    )
+                    room = 0 if end < stop else room - (end - start) / size
+                    start = end
+                start = resume
         return pages
 
 
-def _cut(text: str, start: int, limit: int) -> int:
+def _page_size(text: str) -> int:
+    """In characters. Fewer for a table of figures than for prose."""
+    sample = text[:100_000]
+    return min(PAGE_CHARACTERS, PAGE_TOKENS * len(sample) // (tokens_in(sample) or 1)) or 1
+
+
+def _cut(text: str, start: int, limit: int, stop: int) -> int:
     """At a line end or a space, if there is one near the limit."""
-    if limit >= len(text):
-        return len(text)
+    if limit >= stop:
+        return stop
     floor = (start + limit) // 2
     return text.rfind("\n", floor, limit) + 1 or text.rfind(" ", floor, limit) + 1 or limit

@@ -9,11 +9,14 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from areas.models import Area, Shape, Status
-from brain.language.names import name_keys
+from brain.common import sql
+from brain.language.amounts import packed
 from brain.ledger.book import Book
-from brain.ledger.facts import Fact, Figures, MoneyFact
+from brain.ledger.facts import EntryFact, Fact, FactKind
 from brain.ledger.household import Household, household
-from brain.ledger.selectors import aliases_of, facts_of, standing_records
+from brain.ledger.neighbourhood import FactIndex, facts_around
+from brain.ledger.selectors import aliases_of
+from brain.ledger.standing import Standing, standing_of
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.models import Line, Link, Note, not_undone
@@ -21,6 +24,8 @@ from brain.notes.selectors import note_name
 from proposals import extractors, kinds
 from proposals.models import Operation, OperationStatus
 from proposals.selectors import facts_pending
+
+_PLAIN_KINDS = (FactKind.INVOICE, FactKind.PAYMENT)  # which change no other entry's name or state
 
 
 @dataclass
@@ -46,9 +51,12 @@ class Drafts:
         self.shapes = {shape.name: shape for shape in area.shapes.prefetch_related("sections")}
         self._pending = pending
         self._operations: list[Operation] = []  # of the notes that are loaded
-        self._added: list[Fact] = []
+        self._added = FactIndex()
         self._loaded: dict[str, Draft | None] = {}
-        self._books: dict[int, Book] = {}
+        self._parts: dict[frozenset[int], Book] = {}
+        self._book: Book | None = None
+        self._added_since: list[Fact] = []  # that book was made
+        self._heads_only = False
         self._line_dates: dict[UUID, datetime.date | None] = {}
 
     @classmethod
@@ -83,6 +91,15 @@ class Drafts:
         for operation in sorted(own, key=lambda each: not each.creates_note):
             self._apply(operation)
 
+    def preload_heads(self, name: str) -> None:
+        """Enough for showing it. Lines that were replaced name all before them, which adds up."""
+        self._heads_only = True
+        self.preload([name])
+        self._heads_only = False
+
+    def forget(self, name: str) -> None:
+        self._loaded.pop(name, None)
+
     def get(self, name: str) -> Draft | None:
         self.preload([name])
         return self._loaded[name]
@@ -90,20 +107,26 @@ class Drafts:
     def add(self, operation: Operation) -> None:
         self.get(operation.note)
         self._operations.append(operation)
-        self._added += filter(None, [operation.fact])
+        if fact := operation.fact:
+            self._added.add(fact)
+            self._added_since.append(fact)
         self._apply(operation)
 
     @cached_property
-    def _facts(self) -> list[Fact]:
-        return facts_of(standing_records(self.area))
+    def _standing(self) -> Standing:
+        return standing_of(self.area)
+
+    @cached_property
+    def _stored(self) -> FactIndex:
+        return FactIndex(fact for _, fact in facts_pending(self._pending))
+
+    @property
+    def _indexes(self) -> list[FactIndex]:
+        return [self._standing.index, self._stored, self._added]
 
     def approved_fact(self, fact: Fact) -> Fact:
         """As it landed, which may be with the reviewer's edits."""
-        return self._facts_by_id.get(fact.id, fact)
-
-    @cached_property
-    def _facts_by_id(self) -> dict[UUID, Fact]:
-        return {fact.id: fact for fact in self._facts}
+        return self._standing.index.by_id.get(fact.id, fact)
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
@@ -115,38 +138,43 @@ class Drafts:
 
     def book(self) -> Book:
         """The ledger with these drafts' operations applied."""
-        facts = self._pending_facts()
-        if len(facts) not in self._books:
-            self._books[len(facts)] = Book([*self._facts, *facts], self._aliases, self.me)
-        return self._books[len(facts)]
+        if self._book is None or self._added_since:
+            pending = [*self._stored.by_id.values(), *self._added.by_id.values()]
+            self._book, self._added_since = self._standing.book(self._aliases, self.me, pending), []
+        return self._book
 
-    def book_around(self, fact: Fact, *extra: Fact) -> Book:
-        """The part of it that can bear on one fact: that of its note, its party and its target."""
-        facts = {each.id: each for each in (*self._facts, *self._pending_facts(), *extra)}
-        names = {_party(each) for each in (*facts.values(), fact)}
-        parties = name_keys(names, self._aliases, shortened=True)
-        target, references = None, {_reference(fact)}
-        if isinstance(fact, MoneyFact):
-            target = fact.target
-            references.add(fact.target_reference)
-        references.discard("")
-        near = []
-        for each in facts.values():
-            same_party = _party(each) and parties[_party(each)] == parties[_party(fact)]
-            is_named = each.id == target or _reference(each) in references
-            if each.note == fact.note or same_party or is_named:
-                near.append(each)
-        return Book(near, self._aliases, self.me)
+    def book_naming(self, reference: str) -> Book:
+        """Enough to tell what a reference or an id names. Other bills and payments may lack."""
+        wanted = packed(reference)
 
-    def _pending_facts(self) -> list[Fact]:
-        return self._stored_facts + self._added
+        def is_beside_it(fact: Fact) -> bool:
+            if not isinstance(fact, EntryFact) or fact.kind not in _PLAIN_KINDS:
+                return False
+            has_that_number = packed(fact.reference) == wanted
+            return not has_that_number and not fact.id.hex.startswith(wanted.lower())
 
-    @cached_property
-    def _stored_facts(self) -> list[Fact]:
-        return [fact for _, fact in facts_pending(self._pending)]
+        if self._book and all(map(is_beside_it, self._added_since)):
+            return self._book
+        return self.book()
+
+    def book_around(self, about: Collection[Fact], *extra: Fact) -> Book:
+        """The part of it that can bear on these facts, with any `extra` ones in it."""
+        return self._part(about, [*self._indexes, FactIndex(extra)])
+
+    def approved_around(self, about: Collection[Fact], extra: Iterable[Fact]) -> Book:
+        """The same without these drafts' operations."""
+        return self._part(about, [self._standing.index, FactIndex(extra)])
+
+    def _part(self, about: Collection[Fact], indexes: list[FactIndex]) -> Book:
+        facts = facts_around(about, indexes, self._aliases)
+        # The changes of one source mostly have the same part.
+        key = frozenset(map(id, facts))
+        if key not in self._parts:
+            self._parts[key] = Book(facts, self._aliases, self.me)
+        return self._parts[key]
 
     def facts_in(self, name: str) -> list[Fact]:
-        return [fact for fact in (*self._facts, *self._pending_facts()) if fact.note == name]
+        return [fact for index in self._indexes for fact in index.by_note.get(name, ())]
 
     def name_as_given(self, text: str) -> str:
         """An extractor may write a note's name with its area, or as a title."""
@@ -185,24 +213,30 @@ class Drafts:
     def line_dates(self, among: Collection[UUID]) -> dict[UUID, datetime.date]:
         """The date of each line's source."""
         if unknown := list({key for key in among if key not in self._line_dates}):
-            accepted = Operation.objects.filter(
-                area=self.area, status="accepted", line_ids__overlap=unknown
+            found = sql.rows(
+                "SELECT key, (change ->> 'said_on')::date FROM notes_line line "
+                "JOIN proposals_operation own ON own.revision_id = line.revision_id "
+                "WHERE key = ANY(%s) AND own.area_id = %s AND status = 'accepted'",
+                [unknown, self.area.id],
             )
-            self._line_dates |= dict.fromkeys(unknown) | {
-                UUID(edit["id"]): datetime.date.fromisoformat(said_on)
-                for said_on, edits in accepted.values_list("change__said_on", "change__edits")
-                for edit in edits
-                if said_on
-            }
+            self._line_dates |= dict.fromkeys(unknown) | dict(found)
         return {key: date for key in among if (date := self._line_dates[key])}
 
     def proposed(self) -> list[Draft]:
-        created = list(
-            self._pending.filter(kind__in=kinds.creating()).values_list("note", flat=True)
-        )
+        created = [draft.name for draft in self.proposed_heads()]
         created += [each.note for each in self._operations if each.creates_note]
         self.preload(created)
         return [d for name in dict.fromkeys(created) if (d := self.get(name)) and not d.note]
+
+    def proposed_heads(self) -> list[Draft]:
+        """The stored ones, with only their names, titles and types."""
+        taken = self.area.notes.filter(withdrawn=False).values("name")
+        creations = self._pending.filter(kind__in=kinds.creating()).exclude(note__in=taken)
+        heads: dict[str, Draft] = {}
+        for name, title, shape in creations.values_list("note", "change__title", "change__type"):
+            if shape in self.shapes:
+                heads.setdefault(name, Draft(name, str(title), self.shapes[shape]))
+        return list(heads.values())
 
     def _approved(self, names: set[str]) -> dict[str, Draft | None]:
         notes = self.area.notes.filter(name__in=names, withdrawn=False).select_related("shape")
@@ -210,7 +244,8 @@ class Drafts:
             n.id: Draft(n.name, n.title, self.shapes[n.shape.name], n, n.status) for n in notes
         }
         if drafts:
-            for line in Line.objects.filter(not_undone("revision"), note__in=drafts):
+            landed = Line.objects.filter(not_undone("revision"), note__in=drafts)
+            for line in _heads_among(landed) if self._heads_only else landed:
                 drafts[line.note_id].edits.append(line.as_edit())
             here = Q(to_note__area=self.area) | Q(to_source__area=self.area)
             links = Link.objects.filter(here, note__in=drafts)
@@ -225,9 +260,9 @@ class Drafts:
             self._line_dates[edit.id] = content.said_on
 
 
-def _party(fact: Fact) -> str:
-    return fact.party if isinstance(fact, MoneyFact) else ""
-
-
-def _reference(fact: Fact) -> str:
-    return fact.reference if isinstance(fact, Figures) else ""
+def _heads_among(landed: QuerySet[Line]) -> QuerySet[Line]:
+    """Without what a line that shows has replaced, unless that one only moved it."""
+    replaced: set[UUID] = set()
+    for ancestors, moves in landed.filter(current=True).values_list("ancestors", "moves"):
+        replaced |= {key for key in ancestors if key != moves}
+    return landed.exclude(key__in=replaced)

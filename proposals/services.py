@@ -1,13 +1,15 @@
 """Keeping the queue and the state of its sources in step."""
 
-from django.db.models import QuerySet
+from collections.abc import Collection
+
+from django.db.models import Case, Exists, OuterRef, QuerySet, Value, When
 
 from areas.models import Area
 from proposals import extractors, kinds
 from proposals.models import Operation, OperationStatus, Proposal, Redo
 from proposals.selectors import dependents_of
 from sources.jobs import EXTRACT, job_add, job_ensure
-from sources.models import Job, Source, State
+from sources.models import Attachment, Job, Source, State
 from sources.selectors import extractable
 from sources.services import source_set_state
 
@@ -47,3 +49,20 @@ def source_settle(source: Source) -> None:
     if not source.jobs.exclude(state=Job.State.DONE).exists():
         waiting = source.operations.filter(status=OperationStatus.PENDING).exists()
         source_set_state(source, State.IN_REVIEW if waiting else State.DONE)
+
+
+def sources_settle(sources: Collection[Source]) -> None:
+    """The same for many. One with attachments takes those along, so it goes by itself."""
+    with_attachments = set(
+        Attachment.objects.filter(parent__in=sources).values_list("parent", flat=True)
+    )
+    for source in sources:
+        if source.id in with_attachments:
+            source_settle(source)
+    plain = Source.objects.filter(id__in={source.id for source in sources} - with_attachments)
+    busy = Job.objects.filter(source=OuterRef("id")).exclude(state=Job.State.DONE)
+    waiting = Operation.objects.filter(source=OuterRef("id"), status=OperationStatus.PENDING)
+    plain.exclude(Exists(busy)).exclude(state=State.PURGED).update(
+        state=Case(When(Exists(waiting), Value(State.IN_REVIEW)), default=Value(State.DONE)),
+        detail="",
+    )

@@ -2,12 +2,13 @@
 
 import bisect
 import difflib
+import heapq
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from uuid import UUID
 
 from sources.models import Reading
@@ -18,13 +19,18 @@ _MARKS = str.maketrans(
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f", "")
 )
-_PIECE = re.compile(r"(?P<gap>(?:\n(?:[ \t]*>)*|\s)+)|(?P<plain>[!#-&(-_a-~]+)|.")
+_GAP = re.compile(r"(?:\n(?:[ \t]*>)*|\s)+")
+_PIECE = re.compile(rf"(?P<gap>{_GAP.pattern})|(?P<plain>[!#-&(-_a-~]+)|.")
 # A gap between digits stays, or the columns "2 50" would pass for "250". A hyphen beside a digit
 # stays too: it may be a minus sign.
 _IGNORED = re.compile(r"(?<=[^\W\d_]) ?-+ ?(?=[^\W\d_])|(?<!\d) | (?!\d)")
 _NUMBER = re.compile(r"\d+(?:[.,'’\u00a0\u2009\u202f]\d+)*")
 _MINUS = re.compile(r"(?<!\w)[-−–][€$£]?\d")
 _BULLET = re.compile(r"\s*[-–—]\s+(?=[^\W\d_])")
+# Between two letters or digits, a text can be cut without changing how it folds.
+_INSIDE_A_WORD = re.compile(r"(?<=[^\W_])(?=[^\W_])")
+_WORD = re.compile(r"\w+")
+BLOCK = 2000  # characters
 MIN_LENGTH = 3
 
 
@@ -46,10 +52,25 @@ class Passage:
 class Haystack:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
+        self._origins: dict[int, list[int]] = {}  # by block, of those that were hit
 
     @cached_property
-    def _folded(self) -> tuple[str, list[int]]:
-        return _fold(self.reading.text)
+    def _blocks(self) -> tuple[str, list[int], list[int]]:
+        """The folded text, and where each block starts in that and in the original."""
+        text, starts = self.reading.text, [0]
+        while cut := _INSIDE_A_WORD.search(text, starts[-1] + BLOCK):
+            starts.append(cut.start())
+        starts.append(len(text))
+        folded = [_fold(text[start:end]) for start, end in pairwise(starts)]
+        return "".join(folded), [0, *accumulate(map(len, folded))], starts
+
+    def _origin(self, at: int) -> int:
+        """Where a character of the folded text came from. That is slow to know of all."""
+        _, folded_starts, starts = self._blocks
+        block = bisect.bisect_right(folded_starts, at) - 1
+        if block not in self._origins:
+            self._origins[block] = _origins(self.reading.text[starts[block] : starts[block + 1]])
+        return starts[block] + self._origins[block][at - folded_starts[block]]
 
     def find(self, wanted: str, *, quoted: bool = False) -> Passage | None:
         """Outside quoted history, or with `quoted` inside it."""
@@ -61,13 +82,12 @@ class Haystack:
 
     def _find(self, wanted: str, quoted: bool) -> Passage | None:
         history = [(start, end) for start, end, kind in self.reading.marks if kind == QUOTED]
-        needle, _ = _fold(wanted)
+        needle = _fold(wanted)
         if len(needle) < MIN_LENGTH:
             return None
-        folded, origins = self._folded
-        text = self.reading.text
+        folded, text = self._blocks[0], self.reading.text
         for at in _occurrences(folded, needle):
-            start, end = origins[at], origins[at + len(needle) - 1] + 1
+            start, end = self._origin(at), self._origin(at + len(needle) - 1) + 1
             if any(a <= start < b for a, b in history) != quoted:
                 continue
             signed = _MINUS.match(text, max(start - 1, 0)) and start
@@ -87,10 +107,12 @@ def passage_find(
 
 def nearest_line(haystacks: Iterable[Haystack], wanted: str) -> str:
     """What may have been meant by a passage that was not found."""
-    words = set(re.findall(r"\w+", wanted.casefold()))
+    words = set(_WORD.findall(wanted.casefold()))
     lines = [line for each in haystacks for line in re.split(r"\n|(?<=[.?!]) ", each.reading.text)]
-    lines.sort(key=lambda line: -len(words & set(re.findall(r"\w+", line.casefold()))))
-    close = difflib.get_close_matches(wanted[:300], [line[:300] for line in lines[:20]], 1, 0.5)
+    likely = heapq.nlargest(
+        20, lines, lambda line: len(words.intersection(_WORD.findall(line.casefold())))
+    )
+    close = difflib.get_close_matches(wanted[:300], [line[:300] for line in likely], 1, 0.5)
     return close[0].strip() if close else ""
 
 
@@ -110,26 +132,36 @@ def _splits_value(text: str, at: int) -> bool:
     return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
 
 
-def _fold(text: str) -> tuple[str, list[int]]:
-    """The text as it is compared, and where in the original each character came from."""
+class _Folded(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = unicodedata.normalize("NFKC", chr(code).translate(_MARKS)).casefold()
+        return self[code]
+
+
+_FOLDED = _Folded()
+
+
+def _fold(text: str) -> str:
+    """The text as it is compared."""
+    return _IGNORED.sub("", _GAP.sub(" ", text).translate(_FOLDED))
+
+
+def _origins(text: str) -> list[int]:
+    """Where in the text each character of its folded form came from."""
     pieces: list[str] = []
     origins: list[int] = []
     for match in _PIECE.finditer(text):
-        if match["plain"]:
-            pieces.append(match[0].lower())
-            origins.extend(range(*match.span()))
-            continue
-        piece = " " if match["gap"] else match[0].translate(_MARKS)
-        piece = unicodedata.normalize("NFKC", piece).casefold()
+        piece = " " if match["gap"] else match[0].translate(_FOLDED)
         pieces.append(piece)
-        origins.extend([match.start()] * len(piece))
-    joined = "".join(pieces)
+        origins.extend(range(*match.span()) if match["plain"] else [match.start()] * len(piece))
     kept: list[int] = []
     position = 0
-    for gap in _IGNORED.finditer(joined):
+    for gap in _IGNORED.finditer("".join(pieces)):
         kept += origins[position : gap.start()]
         position = gap.end()
-    return _IGNORED.sub("", joined), kept + origins[position:]
+    return kept + origins[position:]
 
 
 def highlighted(text: str, spans: Iterable[tuple[int, int, str]]) -> list[tuple[str, str]]:

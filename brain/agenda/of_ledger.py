@@ -28,7 +28,7 @@ _WARRANTY = re.compile(either(AGENDA.warranty))
 
 def money_items(area: Area, book: Book, period: Period) -> list[Item]:
     items = []
-    for entry in book.live:
+    for entry in book.unsettled:
         if entry.left and period.takes(entry.fact.due):
             items.append(_invoice(area, entry, period))
     for direction in (OUT, IN) if period.takes(None) else ():

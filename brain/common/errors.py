@@ -5,12 +5,16 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError
 
+from brain.common.text import shortened
+
+LONGEST = 8000  # characters
+
 
 class BrainError(Exception):
     status = 400
 
     def __init__(self, message: str, **details: Any) -> None:
-        super().__init__(message)
+        super().__init__(shortened(message, LONGEST))  # it may repeat whatever was sent
         self.details = details
 
 

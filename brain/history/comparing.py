@@ -4,25 +4,30 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
+
 from areas.access import Caller
 from brain.history.news import News, NoteNews, Versions
 from brain.history.of_ledger import Facts, ledger_news
 from brain.history.of_lines import line_news
 from brain.history.of_notes import link_news, note_news
-from brain.notes.models import Line, Note, OldName, Revision
+from brain.notes.models import Line, Note, OldName, Revision, not_undone_sql
 from brain.notes.moving import ARRIVED, is_arrival
 from brain.notes.selectors import citations_by
 
+Spans = Mapping[UUID, tuple[int, int]]
 
-def news_of(caller: Caller, spans: Mapping[UUID, tuple[int, int]], limit: int) -> list[NoteNews]:
+
+def news_of(caller: Caller, spans: Spans, limit: int) -> list[NoteNews]:
     """`spans` has each note's first and last new revision. `limit` is for each note's news.
 
     A note that is as it was is left out.
     """
     if not spans:
         return []
-    compared = _versions(caller, spans)
-    rows = _lines(compared)
+    lines = _lines_in_play(spans)
+    compared = _versions(caller, spans, lines)
+    rows = _by_note(compared, lines)
     facts = Facts(compared)
     areas = {area.id for area in caller.areas}
     found = []
@@ -39,7 +44,51 @@ def news_of(caller: Caller, spans: Mapping[UUID, tuple[int, int]], limit: int) -
     return found
 
 
-def _versions(caller: Caller, spans: Mapping[UUID, tuple[int, int]]) -> list[Versions]:
+def _lines_in_play(spans: Spans) -> list[Line]:
+    """Without those that had been replaced before the span and stay so. They may be hundreds."""
+    query = f"""
+        WITH span AS (SELECT * FROM unnest(%s::uuid[], %s::int[]) AS given (note, first)),
+        touched AS (
+            SELECT unnest(shown || hidden) AS id FROM notes_revision
+            JOIN span ON note = note_id AND number >= first
+        ),
+        in_play AS (
+            SELECT line.id, moves FROM notes_line line JOIN span ON note = line.note_id
+            JOIN notes_revision own ON own.id = revision_id
+            WHERE current OR text = '' OR number >= first OR NOT {not_undone_sql("own")}
+            OR line.id IN (SELECT id FROM touched)
+        )
+        SELECT line.* FROM notes_line line JOIN span ON note = note_id
+        WHERE id IN (SELECT id FROM in_play) OR key IN (SELECT moves FROM in_play)
+        ORDER BY position, key
+    """
+    return list(Line.objects.raw(query, _columns(spans)))
+
+
+def _revisions_in_play(spans: Spans, lines: list[Line]) -> list[Revision]:
+    """Of those before the span, without entries and replaced lines that stay as they are."""
+    query = f"""
+        SELECT own.* FROM notes_revision own
+        JOIN unnest(%s::uuid[], %s::int[]) AS span (note, first) ON note = note_id
+        WHERE number >= first OR creates OR title || role || status <> '' OR linked IS NOT NULL
+        OR undoes_id IS NOT NULL OR NOT {not_undone_sql("own")} OR id = ANY(%s)
+        OR id IN (
+            SELECT revision_id FROM ledger_record JOIN notes_revision its ON its.id = revision_id
+            WHERE kind = 'date' AND note_id = ANY(%s)
+        )
+        ORDER BY number
+    """
+    values = [*_columns(spans), [line.revision_id for line in lines], list(spans)]
+    revisions = list(Revision.objects.raw(query, values))
+    prefetch_related_objects(revisions, "approved_by", "link_note__area", "link_source")
+    return revisions
+
+
+def _columns(spans: Spans) -> list[object]:
+    return [list(spans), [first for first, _ in spans.values()]]
+
+
+def _versions(caller: Caller, spans: Spans, lines: list[Line]) -> list[Versions]:
     # By area once more, as a note may have moved since its revisions were picked.
     notes = Note.objects.filter(area__in=caller.areas).select_related("area", "shape")
     by_id = notes.prefetch_related("shape__sections").in_bulk(spans)
@@ -47,10 +96,8 @@ def _versions(caller: Caller, spans: Mapping[UUID, tuple[int, int]]) -> list[Ver
     for note_id, (first, last) in spans.items():
         if note_id in by_id:
             compared[note_id] = Versions(by_id[note_id], first - 1, last)
-    revisions = Revision.objects.filter(note__in=compared)
-    related = ("approved_by", "link_note__area", "link_source")
     strangers = _from_hidden_areas(caller, list(compared))
-    for revision in revisions.prefetch_related(*related):
+    for revision in _revisions_in_play({key: spans[key] for key in compared}, lines):
         versions = compared[revision.note_id]
         if revision.number <= versions.new:
             versions.add(revision)
@@ -74,12 +121,12 @@ def _from_hidden_areas(caller: Caller, notes: list[UUID]) -> set[UUID]:
     return {note for note in notes if not (former[note] and former[note] <= areas)}
 
 
-def _lines(compared: Sequence[Versions]) -> dict[UUID, list[Line]]:
+def _by_note(compared: Sequence[Versions], lines: list[Line]) -> dict[UUID, list[Line]]:
     by_note = {versions.note.id: versions for versions in compared}
     rows = defaultdict(list)
-    for line in Line.objects.filter(note__in=by_note).order_by("position", "key"):
-        versions = by_note[line.note_id]
-        if revision := versions.revisions.get(line.revision_id):
+    for line in lines:
+        versions = by_note.get(line.note_id)
+        if versions and (revision := versions.revisions.get(line.revision_id)):
             line.note, line.revision = versions.note, revision
             rows[line.note_id].append(line)
     return rows

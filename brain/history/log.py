@@ -11,7 +11,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from areas.models import Area
@@ -99,7 +100,11 @@ def revisions_since(start: Start, areas: Collection[Area]) -> QuerySet[Revision]
     revisions = Revision.objects.filter(note__area__in=areas).order_by()
     if start.position is not None:
         return revisions.filter(Q(logged__id__gt=start.position) | Q(logged=None))
-    recent = Revision.objects.filter(created_at__gte=start.moment)
-    return revisions.filter(
-        Exists(recent.filter(note=OuterRef("note"), number__lte=OuterRef("number")))
+    # After the clock was set back, a revision may be dated before an earlier one.
+    recent = RawSQL(
+        "SELECT id FROM notes_revision JOIN (SELECT note_id, min(number) AS first "
+        "FROM notes_revision WHERE created_at >= %s GROUP BY 1) recent USING (note_id) "
+        "WHERE number >= first",
+        [start.moment],
     )
+    return revisions.filter(id__in=recent)

@@ -94,7 +94,7 @@ class NoteNews:
 
 @dataclass
 class Versions:
-    """A note at two versions, and the revisions up to the later one."""
+    """A note at two versions, and the revisions up to the later one that tell them apart."""
 
     note: Note
     old: int

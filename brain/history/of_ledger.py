@@ -12,7 +12,8 @@ from brain.history.news import About, Action, News, Versions
 from brain.ledger.book import Book
 from brain.ledger.facts import IN, DateFact, EntryFact, Fact, FactKind
 from brain.ledger.models import Alias, Record
-from brain.ledger.selectors import book_of, facts_of
+from brain.ledger.selectors import book_of
+from brain.ledger.standing import facts_of
 from brain.ledger.timeline import subjects_of
 from brain.notes.models import Revision
 

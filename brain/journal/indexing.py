@@ -15,7 +15,7 @@ from brain.journal.models import JournalEntry
 from brain.language.detection import language_of
 from brain.search.index import vectors
 from brain.search.index.chunking import chunk_texts
-from brain.search.index.indexing import Piece, chunks_set
+from brain.search.index.chunks import Piece, chunks_set
 from brain.search.index.spaces import chunk_tokens, spaces_live
 from brain.search.models import Chunk, Kind
 from sources import jobs
@@ -65,8 +65,7 @@ def _group_index(entries: QuerySet[JournalEntry]) -> bool:
         names = " ".join([*entry.tags, str(entry.data.get("path", ""))])[:1000]
         language = language_of(text)
         pieces = [Piece("", "", each, language, names) for each in chunk_texts(text, size)]
-        item: dict[str, object] = {"entry": entry}
-        chunks_set(entry.thread.area, Kind.JOURNAL, item, pieces, afresh=True, bulk=True)
+        chunks_set(entry.thread.area, Kind.JOURNAL, {entry.id: pieces}, afresh=True, bulk=True)
     JournalEntry.objects.filter(id__in=[each.id for each in group]).update(indexed=True)
     return True
 

@@ -21,7 +21,7 @@ from brain.journal.models import JournalEntry, Thread
 from brain.search.index.spaces import spaces_live
 from brain.search.models import Embedding, Kind
 from brain.search.query.filters import Filters
-from brain.search.query.ranking import gather
+from brain.search.query.gathering import gather
 from brain.search.query.selection import selection_of
 
 WEIGHTS = {"semantic": 1.0, "temporal": 0.5, "graph": 0.3}

@@ -341,9 +341,12 @@ def amount_typed(text: str) -> Decimal:
     return cents(-found[0].value if found[0].negative else found[0].value)
 
 
+_NOT_PACKED = re.compile(r"[\W_]")
+
+
 def packed(text: str) -> str:
     """A reference or an IBAN, for comparing."""
-    return re.sub(r"[\W_]", "", text).upper()
+    return _NOT_PACKED.sub("", text).upper() if text else ""
 
 
 def iban_is_valid(iban: str) -> bool:

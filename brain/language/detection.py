@@ -34,6 +34,7 @@ def _common_words() -> dict[str, frozenset[str]]:
 
 _SETS = _common_words()
 LANGUAGES = tuple(_SETS)
+COMMON_WORDS = frozenset().union(*(_SETS[name] for name in VOCABULARIES))
 _SHARED = Counter(word for words in _SETS.values() for word in words)
 
 

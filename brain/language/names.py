@@ -71,11 +71,13 @@ def _name_keys(
     return {name: root(name_key(name)) for name in names}
 
 
+@lru_cache(5000)
 def _has_a_particle(name: str) -> bool:
     first, *rest = fold(name).split() or [""]
     return first in NAMES.noise and len(name_key(name)) == 3 and bool(rest)
 
 
+@lru_cache(20_000)
 def _spellings(name: str) -> set[str]:
     """Run together, and with umlauts written out."""
     spellings = set()
@@ -85,6 +87,7 @@ def _spellings(name: str) -> set[str]:
     return spellings
 
 
+@lru_cache(5000)
 def _a_letter_short(name: str) -> set[str]:
     """A letter that is changed, not left out, may make another word: painting, pointing."""
     words = [word.removesuffix("s") for word in name_words(name)]

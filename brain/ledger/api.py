@@ -118,7 +118,8 @@ def _ledger(
         name = note.name if note else ""
         answer = Answer(book, replace(asked, note=name))
         both_ways.append(Answer(book, replace(asked, note=name, direction=ALL)))
-        traces = traces_of(caller, area, book.facts, as_of)
+        shown = [*(entry.fact for entry in answer.entries), *book.dates_in(name)]
+        traces = traces_of(caller, area, shown, as_of)
         body["entries"] += [_entry(area, entry, traces) for entry in answer.entries]
         body["works"] += [_work(answer, work) for work in answer.works]
         body["dates"] += _dates(area, book, name, traces)

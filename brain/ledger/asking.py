@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -58,6 +58,7 @@ class Party:
     totals: dict[str, Totals]
     income: dict[str, Totals]
     refunded: dict[str, Decimal]  # by currency. What was paid, in `totals`, is after this
+    last_day: datetime.date
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Answer:
 
     book: Book
     question: Question
+    _sums: dict[str, dict[str, Totals]] = field(default_factory=dict)  # by direction
 
     @cached_property
     def _accounts(self) -> set[str] | None:
@@ -75,9 +77,9 @@ class Answer:
             return None
         keys, words = self.book.party_keys(asked), set(name_key(asked).split())
         same, longer, partly = set(), set(), set()
-        for entry in self.book.by_id.values():
-            name = name_key(entry.fact.party)
-            if keys[entry.fact.party] == keys[asked]:
+        for party, (entry, *_) in self.book.by_party.items():
+            name = name_key(party)
+            if keys[party] == keys[asked]:
                 same.add(entry.party_key)
             elif words <= set(name.split()):
                 longer.add(entry.party_key)
@@ -91,7 +93,10 @@ class Answer:
 
     @cached_property
     def _both_ways(self) -> list[Entry]:
-        return [e for e in self.book.live if self.is_about(e) and self.question.covers(e.fact.day)]
+        entries = self.book.entries_in(self.question.note)
+        if not self.question.is_narrowed:
+            return entries
+        return [e for e in entries if self.is_about(e) and self.question.covers(e.fact.day)]
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -100,8 +105,18 @@ class Answer:
 
     @cached_property
     def works(self) -> list[Work]:
-        found = {entry.work for entry in self.entries}
-        return [work for work in self.book.works if work in found]
+        return self.book.works_of(self.entries)
+
+    @cached_property
+    def latest_works(self) -> list[Work]:
+        """The last active first."""
+        return sorted(self.works, key=lambda work: work.entries[-1].order)[::-1]
+
+    @cached_property
+    def by_work(self) -> list[Entry]:
+        """Those of the last active work first."""
+        asked = set(self.entries)
+        return [entry for work in self.latest_works for entry in work.entries if entry in asked]
 
     @cached_property
     def _among(self) -> set[Entry]:
@@ -138,7 +153,7 @@ class Answer:
     def contracts(self) -> list[Contract]:
         """Those that ran at some time in the period."""
         found, since, until = [], self.question.since, self.question.until
-        for each in self.book.contracts:
+        for each in self.book.contracts_in(self.question.note):
             is_over = since and each.last_day and each.last_day < since
             is_to_come = until and each.start and each.start > until
             is_asked = self.is_about(each.entry) and each.fact.direction in self.question.directions
@@ -147,7 +162,9 @@ class Answer:
         return found
 
     def totals(self, direction: str = OUT) -> dict[str, Totals]:
-        return self._totals(self._both_ways, direction)
+        if direction not in self._sums:
+            self._sums[direction] = self._totals(self._both_ways, direction)
+        return self._sums[direction]
 
     def _totals(self, entries: list[Entry], direction: str) -> dict[str, Totals]:
         """In a period, a payment counts on its own day, whenever its invoice is dated."""
@@ -167,10 +184,11 @@ class Answer:
         return totals
 
     def to_pay(self, direction: str = OUT) -> list[Entry]:
-        return [entry for entry in self.book.to_pay("", direction) if entry in self._among]
+        unpaid = self.book.to_pay(self.question.note, direction)
+        return [entry for entry in unpaid if entry in self._among]
 
     def refunds_owed(self, direction: str = OUT) -> list[RefundOwed]:
-        due = self.book.refunds_due("", direction)
+        due = self.book.refunds_due(self.question.note, direction)
         return refunds_summed(entry for entry in due if entry in self._among)
 
     @cached_property
@@ -190,8 +208,8 @@ class Answer:
         accounts, names = defaultdict(list), {}
         for entry in self.entries:
             accounts[entry.account].append(entry)
-        for entry in sorted(self.book.by_id.values(), key=lambda each: len(each.fact.party)):
-            names[entry.party_key] = entry.fact.party
+        for party in sorted(self.book.by_party, key=len):
+            names[self.book.by_party[party][0].party_key] = party
         found = []
         for key, entries in accounts.items():
             refunded: dict[str, Decimal] = defaultdict(Decimal)
@@ -199,27 +217,40 @@ class Answer:
                 if entry.amount < 0 and entry.fact.direction == OUT:
                     refunded[entry.fact.currency] -= entry.amount
             costs, income = self._totals(entries, OUT), self._totals(entries, IN)
-            found.append(Party(names[key], costs, income, dict(refunded)))
+            found.append(Party(names[key], costs, income, dict(refunded), entries[-1].fact.day))
         return sorted(found, key=lambda party: party.name.casefold())
 
     def months(self, direction: str = OUT) -> dict[datetime.date, dict[str, Totals]]:
         """By the first day of each month that has entries. Each counts on its own day."""
+        return self._months.get(direction, {})
+
+    @cached_property
+    def _months(self) -> dict[str, dict[datetime.date, dict[str, Totals]]]:
         by_month = defaultdict(list)
         for entry in self._both_ways:
-            if entry.fact.direction == direction and entry.fact.kind != FactKind.QUOTE:
-                by_month[entry.fact.day.replace(day=1)].append(entry)
-        return {month: sums(entries, where_dated=True) for month, entries in by_month.items()}
+            if entry.fact.kind != FactKind.QUOTE:
+                by_month[entry.fact.direction, entry.fact.day.replace(day=1)].append(entry)
+        months: dict[str, dict[datetime.date, dict[str, Totals]]] = defaultdict(dict)
+        for (direction, month), entries in by_month.items():
+            months[direction][month] = sums(entries, where_dated=True)
+        return months
+
+
+def answer_to(book: Book, question: Question) -> Answer:
+    """A book keeps that about its whole area, which takes longest, and the last narrower one."""
+    is_whole = not (question.note or question.is_narrowed)
+    return book.kept(question if is_whole else "answer", lambda: Answer(book, question), question)
 
 
 def firm_of(book: Book, note: str, title: str) -> Answer | None:
     """All money with the party that a note is named after, if some of it is in other notes."""
     for name in (title, note.replace("-", " ")):
         keys, words = book.party_keys(name), name.split()
-        for entry in book.by_id.values():
-            party = entry.fact.party
+        for party, entries in book.by_party.items():
+            if keys[party] != keys[name]:
+                continue
             # One word, such as "Energy", is a subject, unless it is all or the start of the name.
             is_a_name = len(words) > 1 or name_key(party.split()[0]) == name_key(name)
-            is_theirs = keys[party] == keys[name] and is_a_name
-            if is_theirs and entry.counts and entry.fact.note != note:
+            if is_a_name and any(entry.counts and entry.fact.note != note for entry in entries):
                 return Answer(book, Question(party=party))
     return None

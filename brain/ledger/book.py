@@ -6,10 +6,10 @@ Everything is resolved here, on reading, so the result does not depend on the or
 import datetime
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
 from django.utils import timezone
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
 # An entry takes its direction and its note from its target, so that has to have them first.
 _TURNS = (FactKind.QUOTE, FactKind.INVOICE, FactKind.CREDIT, FactKind.PAYMENT, FactKind.REFUND)
+_Kept = TypeVar("_Kept")
 
 
 class Book:
@@ -55,6 +56,7 @@ class Book:
         self.as_of = as_of  # the day up to which the facts were said, unless they are all there
         self.facts = sorted(facts, key=lambda fact: fact.order)
         self.aliases, self.me = aliases or {}, me
+        self._kept: dict[object, tuple[object, Any]] = {}
         self.by_id: dict[UUID, Entry] = {}  # also each version of a contract
         self.dates: list[DateFact] = []
         self.strays: list[MoneyFact] = []  # verdicts and changes that find nothing to change
@@ -99,6 +101,14 @@ class Book:
         """What is overdue, a contract's price and its next deadline are judged on this day."""
         return self.as_of or timezone.localdate()
 
+    def kept(self, name: object, make: Callable[[], _Kept], given: object = None) -> _Kept:
+        """What follows from this book is worked out once a day, and again if `given` differs."""
+        made_of = (self.today, given)
+        kept = self._kept.get(name)
+        if not kept or kept[0] != made_of:
+            kept = self._kept[name] = made_of, make()
+        return kept[1]
+
     def with_fact(self, fact: Fact) -> "Book":
         """As it would be with this fact, in place of any that has its id."""
         others = [each for each in self.facts if each.id != fact.id]
@@ -117,41 +127,86 @@ class Book:
         return totals
 
     def live_in(self, note: str, direction: str) -> list[Entry]:
-        entries = self._live_by_note.get(note, []) if note else self.live
-        return [entry for entry in entries if entry.fact.direction == direction]
+        return [entry for entry in self.entries_in(note) if entry.fact.direction == direction]
+
+    def entries_in(self, note: str = "") -> list[Entry]:
+        """Those that count."""
+        return self._live_by_note.get(note, []) if note else self.live
+
+    def dates_in(self, note: str = "") -> list[DateFact]:
+        return self._dates_by_note.get(note, []) if note else self.dates
+
+    def contracts_in(self, note: str = "") -> list[Contract]:
+        return self._contracts_by_note.get(note, []) if note else self.contracts
+
+    def works_in(self, note: str = "") -> list[Work]:
+        return self.works_of(self.entries_in(note))
+
+    def works_of(self, entries: Iterable[Entry]) -> list[Work]:
+        """In the book's order."""
+        return sorted({entry.work for entry in entries}, key=self._work_places.__getitem__)
 
     @cached_property
     def _live_by_note(self) -> dict[str, list[Entry]]:
-        found = defaultdict(list)
-        for entry in self.live:
-            found[entry.fact.note].append(entry)
-        return found
+        return _grouped(self.live, lambda entry: entry.fact.note)
+
+    @cached_property
+    def _dates_by_note(self) -> dict[str, list[DateFact]]:
+        return _grouped(self.dates, lambda fact: fact.note)
+
+    @cached_property
+    def _contracts_by_note(self) -> dict[str, list[Contract]]:
+        return _grouped(self.contracts, lambda contract: contract.fact.note)
 
     @cached_property
     def _works_by_note(self) -> dict[str, list[Work]]:
-        found = defaultdict(list)
-        for work in self.works:
-            found[work.note].append(work)
+        return _grouped(self.works, lambda work: work.note)
+
+    @cached_property
+    def _work_places(self) -> dict[Work, int]:
+        return {work: place for place, work in enumerate(self.works)}
+
+    @cached_property
+    def by_party(self) -> dict[str, list[Entry]]:
+        """All entries and versions of contracts, by their party's name as it is spelt."""
+        return _grouped(self.by_id.values(), lambda entry: entry.fact.party)
+
+    @cached_property
+    def facts_by_id(self) -> dict[UUID, Fact]:
+        return {fact.id: fact for fact in self.facts}
+
+    @cached_property
+    def holders(self) -> dict[UUID, Entry]:
+        """By a fact's id, the entry or contract in whose history it is."""
+        found = {}
+        for contract in self.contracts:
+            for change in contract.changes:
+                found[change.id] = contract.entry
+        for entry in self.by_id.values():
+            for fact in entry.history:
+                found[fact.id] = entry
         return found
-
-    def works_in(self, note: str = "") -> list[Work]:
-        return [w for w in self.works if any(note in ("", e.fact.note) for e in w.entries)]
-
-    def contracts_in(self, note: str = "") -> list[Contract]:
-        return [each for each in self.contracts if note in ("", each.fact.note)]
 
     def to_pay(self, note: str = "", direction: str = OUT) -> list[Entry]:
         """Open invoices, the first due first. Those that go `IN` are owed to the household."""
-        unpaid = [entry for entry in self.live_in(note, direction) if entry.left]
+        unpaid = [entry for entry in self._open_in(note, direction) if entry.left]
         return sorted(unpaid, key=lambda entry: entry.fact.due or datetime.date.max)
 
     def refunds_due(self, note: str = "", direction: str = OUT) -> list[Entry]:
         """Credits and overpayments whose `spare` has yet to come back. A deposit is neither."""
         found = []
-        for entry in self.live_in(note, direction):
+        for entry in self._open_in(note, direction):
             if entry.spare > 0 and (entry.fact.kind == FactKind.CREDIT or entry.invoice):
                 found.append(entry)
         return found
+
+    def _open_in(self, note: str, direction: str) -> list[Entry]:
+        entries = self.entries_in(note) if note else self.unsettled
+        return [entry for entry in entries if entry.fact.direction == direction]
+
+    @cached_property
+    def unsettled(self) -> list[Entry]:
+        return [entry for entry in self.live if entry.left or entry.spare]
 
     def refunds_owed(self, note: str = "", direction: str = OUT) -> list[RefundOwed]:
         """`refunds_due`, summed for each invoice."""
@@ -202,7 +257,7 @@ class Book:
         contracts = []
         for entry in versions:
             entry.filed_in = entry.fact.note
-            entry.fact = replace(entry.fact, direction=entry.fact.direction or OUT)
+            entry.fact = entry.fact.but(direction=entry.fact.direction or OUT)
             if entry.status == VOID:
                 continue
             known = self._targets.contracts[entry.party_key]
@@ -229,7 +284,7 @@ class Book:
             for entry in of_kind:
                 if not entry.fact.direction:
                     inherited = entry.target.fact.direction if entry.target else ""
-                    entry.fact = replace(entry.fact, direction=inherited or OUT)
+                    entry.fact = entry.fact.but(direction=inherited or OUT)
 
     def _follow(self) -> None:
         for kind in _TURNS:
@@ -278,6 +333,8 @@ class Book:
 
     def _work_name(self, roots: list[Entry]) -> str:
         """The spelling that an alias keeps, else the last corrected one, else the commonest."""
+        if len(names := {root.fact.work for root in roots}) == 1:
+            return names.pop()
         aliased = {name_key(variant) for variant in self.aliases}
         counts = Counter(root.fact.work for root in roots)
         corrections = [root.setter("work") for root in roots]
@@ -289,9 +346,16 @@ class Book:
         )
 
 
+def _grouped(things: Iterable[_Kept], key: Callable[[_Kept], str]) -> dict[str, list[_Kept]]:
+    found = defaultdict(list)
+    for thing in things:
+        found[key(thing)].append(thing)
+    return dict(found)
+
+
 def _rehome(entry: Entry, other: Entry) -> None:
     if entry.fact.note != other.fact.note:
-        entry.fact = replace(entry.fact, note=other.fact.note)
+        entry.fact = entry.fact.but(note=other.fact.note)
 
 
 def _join(entry: Entry, holder: Entry) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -14,20 +13,22 @@ from areas.access import Caller
 from areas.models import Area, Section
 from brain.language.amounts import amounts_in, packed
 from brain.language.dates import dates_in
-from brain.ledger.asking import Answer, Question, firm_of
+from brain.ledger.asking import Answer, Question, answer_to, firm_of
 from brain.ledger.book import Book
 from brain.ledger.charts import Month, TotalsChart, months_of
 from brain.ledger.contract_display import ShownContract, contracts_shown
+from brain.ledger.contracts import Contract
 from brain.ledger.entries import Entry, Totals
 from brain.ledger.facts import IN, OUT, Fact, FactKind, Figures, Item
 from brain.ledger.refunds import RefundOwed
-from brain.ledger.selectors import Trace, budgets_of, traces_of, warnings_in
-from brain.ledger.timeline import Subject, subjects_of
+from brain.ledger.selectors import Traces, budgets_of, warnings_in
+from brain.ledger.timeline import Event, Subject, subjects_of
 from brain.ledger.warnings import NEW_IBAN, OVERDUE, LedgerWarning
 from brain.ledger.work_display import ShownWork, states_row
 from brain.notes.models import Note
 
 PAGES = ("costs", "contracts", "timeline", "ledger_csv")
+ENTRIES_SHOWN = 20  # of a work, at most
 WORDS = {
     OUT: {
         "name": "costs",
@@ -50,6 +51,13 @@ WORDS = {
         "refund_by": "to",
     },
 }
+
+
+@dataclass(frozen=True)
+class Unpaid:
+    entry: Entry
+    overdue: bool
+    changed: str  # the warning, if its IBAN is new
 
 
 @dataclass
@@ -78,31 +86,36 @@ class Display:
 
     @cached_property
     def answer(self) -> Answer:
-        return Answer(self.book, replace(self.filters, note=self.name))
+        return answer_to(self.book, replace(self.filters, note=self.name))
 
     @property
     def is_filtered(self) -> bool:
         return self.filters != Question()
 
     @cached_property
-    def traces(self) -> dict[UUID, Trace]:
-        return traces_of(self.caller, self.area, self.book.facts, self.book.as_of)
+    def traces(self) -> Traces:
+        return Traces(self.caller, self.area, self.book)
 
-    @cached_property
-    def _entries_by_fact(self) -> dict[UUID, Entry]:
-        """The entry or contract that each fact is part of the history of."""
-        found = {}
-        for contract in self.book.contracts:
-            for change in contract.changes:
-                found[change.id] = contract.entry
-        for entry in self.book.by_id.values():
-            for fact in entry.history:
-                found[fact.id] = entry
-        return found
+    def expect(self, things: Iterable[object]) -> None:
+        """A page says what it will show, so that their sources are loaded at once."""
+        for thing in things:
+            match thing:
+                case Entry() | Subject() | Contract():
+                    self.traces.expect(thing.history)
+                case Fact():
+                    self.traces.expect([thing])
+                case ShownWork():
+                    self.expect([*thing.entries[:ENTRIES_SHOWN], *dict(thing.quotes)])
+                case ShownContract():
+                    self.expect([thing.contract, *thing.contract.versions])
+                case Event():
+                    self.expect([thing.subject, thing.fact, self.book.holders.get(thing.fact.id)])
+                case Unpaid():
+                    self.expect([thing.entry])
 
     def page_about(self, fact: Fact) -> str:
         """Blank for a date, and for a change that finds nothing to change."""
-        if not (entry := self._entries_by_fact.get(fact.id)):
+        if not (entry := self.book.holders.get(fact.id)):
             return ""
         page = "contract" if entry.fact.kind == FactKind.CONTRACT else "entry"
         return reverse(page, args=[entry.fact.id])
@@ -150,8 +163,7 @@ class Display:
     @cached_property
     def works(self) -> list[ShownWork]:
         """The last active first."""
-        works = sorted(self.answer.works, key=lambda work: work.entries[-1].order)
-        return [ShownWork(work, self.answer) for work in reversed(works)]
+        return [ShownWork(work, self.answer) for work in self.answer.latest_works]
 
     def left_out(self, entries: Iterable[Entry]) -> list[Entry]:
         """Of entries that do not count, those that the page is about. The latest first."""
@@ -170,7 +182,12 @@ class Display:
     def firm(self) -> "Display | None":
         """For a firm's note: all money with that firm, in whichever note of the area."""
         found = self.note and firm_of(self.book, self.note.name, self.note.title)
-        return Display(self.caller, self.area, None, self.book, found.question) if found else None
+        if not found:
+            return None
+        firm = Display(self.caller, self.area, None, self.book, found.question)
+        firm.traces = self.traces
+        self.expect([*firm.answer.entries[-ENTRIES_SHOWN:], *firm.contracts[:ENTRIES_SHOWN]])
+        return firm
 
     @property
     def has_amounts(self) -> bool:
@@ -218,12 +235,12 @@ class Side:
         return months_of(self.ledger.answer.months(self.direction))
 
     @cached_property
-    def to_pay(self) -> list[dict[str, Any]]:
+    def to_pay(self) -> list[Unpaid]:
         changed = {w.fact.id: w.text for w in self.ledger.warnings if w.kind == NEW_IBAN}
         today, rows = self.ledger.book.today, []
         for entry in self.ledger.answer.to_pay(self.direction):
-            overdue = entry.fact.due and entry.fact.due < today
-            rows.append({"entry": entry, "overdue": overdue, "changed": changed.get(entry.fact.id)})
+            overdue = bool(entry.fact.due and entry.fact.due < today)
+            rows.append(Unpaid(entry, overdue, changed.get(entry.fact.id, "")))
         return rows
 
     @cached_property

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 from django.db import models
@@ -153,6 +153,12 @@ class Fact:
         """Of two facts about one thing, the last in this order stands."""
         moment = self.said_at.timestamp() if self.said_at else 0
         return self.said_on or datetime.date.min, moment, self.written
+
+    def but(self, **changes: object) -> Self:
+        """As `dataclasses.replace`, which takes ten times as long for so many fields."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), **changes)
+        return twin
 
     def shown(self, field: str) -> str:
         value = getattr(self, field)

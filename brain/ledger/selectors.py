@@ -1,39 +1,31 @@
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from areas.access import Caller
 from areas.models import Area
 from brain.common import sql
-from brain.common.errors import Invalid, NotFound
+from brain.common.errors import Conflict, Invalid, NotFound
 from brain.ledger.book import Book
 from brain.ledger.contracts import Contract
 from brain.ledger.entries import Entry
 from brain.ledger.facts import (
     Correction,
     Fact,
-    fact_from,
 )
 from brain.ledger.household import household
-from brain.ledger.item_parsing import items_loaded
-from brain.ledger.models import ARRAYS, STORED, Alias, Budget, Record
+from brain.ledger.models import Alias, Budget, Record
+from brain.ledger.standing import standing_of, standing_records
 from brain.ledger.warnings import LedgerWarning, warnings_of
-from brain.notes.models import Citation, Note, Revision, not_undone, not_undone_sql
+from brain.notes.models import Citation, Note, Revision, not_undone_sql
 from brain.notes.selectors import citations_by, note_get, note_list, note_name, revisions_by_id
 
-# A record never changes, and a fact takes nothing else from outside but its note's name.
-_STANDING_DIGEST = f"""
-SELECT count(*), bit_xor(uuid_hash_extended(record.id, hashtext(note.name)))
-FROM ledger_record record
-JOIN notes_revision own ON own.id = record.revision_id
-JOIN notes_note note ON note.id = own.note_id
-WHERE note.area_id = %s AND {not_undone_sql("own")}
-"""
-_books: dict[UUID, tuple[object, Book]] = {}  # by area, each with what it is made of
+_NEVER = datetime.date.max
 
 
 @dataclass(frozen=True)
@@ -45,28 +37,12 @@ class Trace:
     reworded: bool
 
 
-def standing_records(area: Area) -> QuerySet[Record]:
-    return Record.objects.filter(not_undone("revision"), revision__note__area=area)
-
-
 def undone_records(area: Area) -> QuerySet[Record]:
     """What was typed, undone and not put back. The last undone comes first."""
     typed = Record.objects.filter(revision__note__area=area, revision__proposed_by="")
-    undone = typed.exclude(key__in=standing_records(area).values("key"))
+    put_back = standing_records(area).filter(key=OuterRef("key"))
+    undone = typed.filter(revision__undone_by__isnull=False).exclude(Exists(put_back))
     return undone.filter(revision__note__withdrawn=False).order_by("-revision__undone_by__written")
-
-
-def facts_of(records: QuerySet[Record]) -> list[Fact]:
-    about = ("key", "revision__note__name", "revision__written", "revision__proposed_by")
-    facts = []
-    for key, note, written, proposed_by, *values in records.values_list(*about, *STORED):
-        stored = dict(zip(STORED, values, strict=True))
-        for name in ARRAYS:
-            stored[name] = tuple(stored[name])
-        stored["items"] = items_loaded(stored["items"])
-        stored |= {"id": key, "note": note, "written": written, "typed": not proposed_by}
-        facts.append(fact_from(stored))
-    return facts
 
 
 def aliases_of(area: Area) -> dict[str, str]:
@@ -75,36 +51,33 @@ def aliases_of(area: Area) -> dict[str, str]:
 
 def book_of(area: Area, as_of: datetime.date | None = None) -> Book:
     """With `as_of`, of what the papers up to that day said, and what had been typed by then."""
+    standing = standing_of(area)
+    if not standing.by_record:
+        return Book([], as_of=as_of)
+    book = standing.book(aliases_of(area), household())
     if as_of is None:
-        return _present_book(area)
-    undated = Q(said_on=None, revision__created_at__date__lte=as_of)
-    facts = facts_of(standing_records(area).filter(Q(said_on__lte=as_of) | undated))
-    return Book(facts, aliases_of(area), household(), as_of)
+        return book
+    return book.kept("as of", lambda: _past_book(area, book, as_of), given=as_of)
 
 
-def _present_book(area: Area) -> Book:
-    """It is kept until anything that it is made of changes, so nobody may alter it."""
-    [(count, digest)] = sql.rows(_STANDING_DIGEST, [area.id])
-    if not count:
-        return Book([])
-    aliases, me = aliases_of(area), household()
-    made_of = (count, digest, aliases, me)
-    kept = _books.get(area.id)
-    if kept and kept[0] == made_of:
-        return kept[1]
-    book = Book(facts_of(standing_records(area)), aliases, me)
-    if sql.rows(_STANDING_DIGEST, [area.id]) == [(count, digest)]:  # else it changed meanwhile
-        _books[area.id] = made_of, book
-    return book
+def _past_book(area: Area, book: Book, day: datetime.date) -> Book:
+    undated = standing_records(area).filter(said_on=None, revision__created_at__date__lte=day)
+    there = set(undated.values_list("key", flat=True))
+    facts = [each for each in book.facts if each.id in there or (each.said_on or _NEVER) <= day]
+    return Book(facts, book.aliases, book.me, day)
 
 
-def book_of_note(note: Note) -> Book:
-    """Enough to list a note's entries and dates, though not for their states or totals."""
-    if not (own := facts_of(standing_records(note.area).filter(revision__note=note))):
-        return Book([])
-    keys = [fact.target if isinstance(fact, Correction) else fact.id for fact in own]
-    others = standing_records(note.area).filter(Q(key__in=keys) | Q(target__in=keys))
-    return Book(own + facts_of(others.exclude(revision__note=note)), aliases_of(note.area))
+def books_of_notes(area: Area, names: Iterable[str]) -> dict[str, Book]:
+    """Each is enough to list its note's entries and dates, though not for states or totals."""
+    index, aliases, books = standing_of(area).index, aliases_of(area), {}
+    for name in names:
+        facts: dict[UUID, Fact] = {}
+        for fact in index.by_note.get(name, ()):
+            key = (fact.target if isinstance(fact, Correction) else None) or fact.id
+            about = [fact, index.by_id.get(key, fact), *index.by_target.get(key, ())]
+            facts |= {each.id: each for each in about}
+        books[name] = Book(facts.values(), aliases)
+    return books
 
 
 def books_named(
@@ -126,7 +99,18 @@ def books_named(
 
 
 def warnings_in(book: Book, note: str = "") -> list[LedgerWarning]:
-    return [w for w in warnings_of(book, book.today) if note in ("", w.fact.note)]
+    every = book.kept("warnings", lambda: warnings_of(book, book.today))
+    return [each for each in every if each.fact.note == note] if note else every
+
+
+def warnings_about(book: Book, fact: Fact) -> list[LedgerWarning]:
+    def by_fact() -> dict[UUID, list[LedgerWarning]]:
+        found = defaultdict(list)
+        for warning in warnings_in(book):
+            found[warning.fact.id].append(warning)
+        return found
+
+    return book.kept("warnings by fact", by_fact).get(fact.id, [])
 
 
 def entry_get(caller: Caller, entry_id: UUID) -> tuple[Area, Book, Entry]:
@@ -149,10 +133,20 @@ def contract_get(caller: Caller, contract_id: UUID) -> tuple[Area, Book, Contrac
 def traces_of(
     caller: Caller, area: Area, facts: Iterable[Fact], as_of: datetime.date | None = None
 ) -> dict[UUID, Trace]:
-    if not (keys := [fact.id for fact in facts]):
+    return _traces(caller, area, [fact.id for fact in facts], as_of)
+
+
+def _traces(
+    caller: Caller, area: Area, keys: list[UUID], as_of: datetime.date | None
+) -> dict[UUID, Trace]:
+    if not keys:
         return {}
-    records = standing_records(area).filter(key__in=keys)
-    found = list(records.values_list("key", "revision", "reworded"))
+    found = sql.rows(
+        "SELECT key, own.id, reworded FROM ledger_record "
+        "JOIN notes_revision own ON own.id = revision_id JOIN notes_note note ON note.id = note_id "
+        f"WHERE key = ANY(%s) AND note.area_id = %s AND {not_undone_sql('own')}",
+        [keys, area.id],
+    )
     ids = [revision for _, revision, _ in found]
     revisions, cited = revisions_by_id(caller, ids), citations_by(caller, "revision_id", ids)
     if as_of:
@@ -177,3 +171,22 @@ def budgets_of(
         budgets = budgets.filter(created_at__date__lte=as_of)
     latest = dict(budgets.values_list("currency", "amount"))
     return {currency: amount for currency, amount in latest.items() if amount is not None}
+
+
+class Traces(dict[UUID, Trace]):
+    """Loaded as they are needed, since a page shows few of a book's facts."""
+
+    def __init__(self, caller: Caller, area: Area, book: Book) -> None:
+        self.caller, self.area, self.book = caller, area, book
+        self._expected: set[UUID] = set()
+
+    def expect(self, facts: Iterable[Fact]) -> None:
+        """These come along with the next one that is asked for."""
+        self._expected.update(fact.id for fact in facts if fact.id not in self)
+
+    def __missing__(self, key: UUID) -> Trace:
+        keys, self._expected = [key, *self._expected], set()
+        self.update(_traces(self.caller, self.area, keys, self.book.as_of))
+        if key not in self:
+            raise Conflict("The ledger has just changed. Look again.")
+        return self[key]

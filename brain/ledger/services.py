@@ -47,14 +47,8 @@ from brain.ledger.parsing import (
     fact_pointing,
     fields_parse,
 )
-from brain.ledger.selectors import (
-    aliases_of,
-    book_of,
-    entry_get,
-    facts_of,
-    standing_records,
-    undone_records,
-)
+from brain.ledger.selectors import aliases_of, book_of, entry_get, undone_records
+from brain.ledger.standing import facts_of, standing_records
 from brain.notes.changes import Change, change_apply, hooks_deferred, note_changed, revision_undo
 from brain.notes.models import Note, Revision
 from brain.notes.selectors import note_get

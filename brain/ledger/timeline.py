@@ -60,7 +60,12 @@ class Event:
 
 
 def subjects_of(book: Book, note: str = "") -> list[Subject]:
-    facts = [fact for fact in book.dates if note in ("", fact.note)]
+    if not (facts := book.dates_in(note)):
+        return []
+    return book.kept(("subjects", note), lambda: _subjects(book, facts))
+
+
+def _subjects(book: Book, facts: list[DateFact]) -> list[Subject]:
     keys = name_keys({name for f in facts for name in (f.subject, f.after) if name}, book.aliases)
     groups = defaultdict(list)
     for fact in facts:
@@ -127,13 +132,17 @@ def _of_contract(contract: Contract, today: datetime.date) -> list[Event]:
 
 def events_of(book: Book, note: str = "") -> list[Event]:
     """Dates, documents and open deadlines in order. What has no date yet comes last."""
+    return _events(book, note) if note else book.kept("events", lambda: _events(book, ""))
+
+
+def _events(book: Book, note: str) -> list[Event]:
     events = []
     for subject in subjects_of(book, note):
         day = coming.day if (coming := subject.coming) else None
         events.append(Event(day, subject.name, subject.current, subject))
     for contract in book.contracts_in(note):
         events += _of_contract(contract, book.today)
-    for entry in (entry for entry in book.live if note in ("", entry.fact.note)):
+    for entry in book.entries_in(note):
         fact = entry.fact
         events.append(Event(entry.order[0], f"{fact.name}, {fact.shown('gross')}", fact))
         if entry.verdict:

@@ -9,7 +9,8 @@ from brain.common.text import as_uuid
 from brain.ledger.display import Display
 from brain.ledger.facts import DateFact, Fact, FactKind, MoneyFact
 from brain.ledger.models import Record
-from brain.ledger.selectors import facts_of, undone_records
+from brain.ledger.selectors import undone_records
+from brain.ledger.standing import facts_of
 
 UNDONE_SHOWN = 20
 _OF_CONTRACTS = (FactKind.CONTRACT, FactKind.CHANGE, FactKind.END)

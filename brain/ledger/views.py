@@ -13,6 +13,7 @@ from brain.common.web import page_of
 from brain.language.amounts import money
 from brain.language.dates import day_text
 from brain.ledger import services
+from brain.ledger.asking import Question, answer_to
 from brain.ledger.book import Book
 from brain.ledger.display import Display
 from brain.ledger.entries import VOID
@@ -25,11 +26,14 @@ from brain.ledger.filters import FILTER_LABELS, filters_of, filters_typed
 from brain.ledger.forms import Form, locale_of
 from brain.ledger.models import Alias
 from brain.ledger.parsing import BadField
-from brain.ledger.selectors import book_of, books_named, budgets_of, standing_records
+from brain.ledger.selectors import book_of, books_named, budgets_of
+from brain.ledger.standing import standing_records
 from brain.ledger.timeline import events_of, subjects_of
 from brain.ledger.undone import page_context
 from brain.notes.selectors import note_get, note_list
 
+EVENTS = 50  # on a page
+OFFERED = 200  # of the latest subjects, while one is typed
 BUDGET_LABELS = {"budget": "Budget", "currency": "Currency"}
 DATE_LABELS = {
     "note": "Note",
@@ -67,20 +71,22 @@ def costs(request: PageRequest, area: str, name: str = "") -> HttpResponse:
         ledger.filters = filters_of(request)
     except BadField as refusal:
         filter_error = refusal
+    page = page_of(request, ledger.works, 20)
+    ledger.expect(page)
     book, year = ledger.book, timezone.localdate().year
     context = page_context(request, ledger, "costs") | {
         "filter_form": Form(FILTER_LABELS, filters_typed(request), filter_error, prefix="filter"),
         "years": [(each, f"{each}-01-01", f"{each}-12-31") for each in (year, year - 1)],
-        "parties": sorted({entry.fact.party for entry in book.live}),
+        "parties": book.kept("parties", lambda: sorted({each.fact.party for each in book.live})),
         "budget_form": Form(
             BUDGET_LABELS, _budget_texts(request, ledger), None if is_alias else error
         ),
         "alias_form": Form({}, posted.dict(), error if is_alias else None),
-        "page": page_of(request, ledger.works, 30),
+        "page": page,
         "voided": ledger.left_out(entry for entry in book.entries if entry.status == VOID),
         "repeats": ledger.left_out(book.repeats),
         "aliases": Alias.objects.filter(area=ledger.area),
-        "names": _names(book),
+        "names": book.kept("names", lambda: _names(book)),
     }
     status = 400 if error or filter_error else 200
     return render(request, "ledger/costs.html", context, status=status)
@@ -88,7 +94,9 @@ def costs(request: PageRequest, area: str, name: str = "") -> HttpResponse:
 
 def _budget_texts(request: PageRequest, ledger: Display) -> dict[str, str]:
     budgets = budgets_of(ledger.area, ledger.note)
-    currency = next(iter([*ledger.book.totals(ledger.name), *budgets]), "EUR")
+    currency = next(
+        iter([*answer_to(ledger.book, Question(ledger.name)).totals(), *budgets]), "EUR"
+    )
     standing = str(budgets.get(currency, ""))
     return {
         "currency": request.POST.get("currency", currency),
@@ -127,10 +135,14 @@ def timeline(request: PageRequest, area: str, name: str = "") -> HttpResponse:
         except (Invalid, Conflict, NotFound) as refusal:
             error = refusal
     events, today = events_of(ledger.book, ledger.name), timezone.localdate()
+    ahead = [event for event in events if not event.date or event.date >= today]
+    page = page_of(request, [e for e in events if e.date and e.date < today][::-1], EVENTS)
+    ledger.expect([*ahead[:EVENTS], *page])
     context = page_context(request, ledger, "timeline") | {
-        "ahead": [event for event in events if not event.date or event.date >= today],
-        "page": page_of(request, [e for e in events if e.date and e.date < today][::-1], 100),
-        "notes": note_list(request.caller, area),
+        "ahead": ahead,
+        "subject_names": list(dict.fromkeys(each.name for each in ledger.subjects))[-OFFERED:],
+        "page": page,
+        "notes": note_list(request.caller, area).values("name", "title"),
         "form": Form(DATE_LABELS, typed, error, FactKind.DATE),
     }
     return render(request, "ledger/timeline.html", context, status=400 if error else 200)
@@ -156,6 +168,7 @@ def _date_set(request: PageRequest, ledger: Display, typed: dict[str, str]) -> N
 def export(request: PageRequest, area: str, name: str = "") -> HttpResponse:
     ledger = Display(request.caller, *books_named(request.caller, area, name)[0])
     ledger.filters = filters_of(request)
+    ledger.expect(ledger.answer.entries)
     disposition = content_disposition_header(True, f"{'-'.join(ledger.path)}-ledger.csv")
     return HttpResponse(
         ledger_csv(ledger.answer.entries, ledger.traces),

@@ -65,6 +65,10 @@ def _capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _name(fact: EntryFact) -> str:
+    return _capital(fact.name)
+
+
 def _overdue(entry: Entry, today: datetime.date) -> Iterator[LedgerWarning]:
     fact = entry.fact
     if not (entry.left and fact.due and fact.due < today):
@@ -78,7 +82,7 @@ def _overdue(entry: Entry, today: datetime.date) -> Iterator[LedgerWarning]:
         to_whom = " to you" if fact.direction == IN else ""
         text = f"{left} was due{to_whom} on {day}, and no payment of it is recorded"
     doubt = f" It may be less: {entry.gap}." if entry.gap else ""
-    yield LedgerWarning(OVERDUE, fact, f"{_capital(fact.name)} is overdue: {text}.{doubt}")
+    yield LedgerWarning(OVERDUE, fact, f"{_name(fact)} is overdue: {text}.{doubt}")
 
 
 def _advances(entry: Entry) -> Iterator[LedgerWarning]:
@@ -93,21 +97,21 @@ def _advances(entry: Entry) -> Iterator[LedgerWarning]:
 
 def _unsettled(entry: Entry) -> Iterator[LedgerWarning]:
     """Money that leaves a balance which is probably not real."""
-    fact, invoice, name = entry.fact, entry.target, _capital(entry.fact.name)
+    fact, invoice = entry.fact, entry.target
     if entry.spare < 0:
         yield LedgerWarning(
             REFUND,
             fact,
-            f"{name}: {money(-entry.spare, fact.currency)} came back that was not paid ahead, so "
-            "it counts as to pay. If the price was lowered, record that as a credit. If a payment "
-            "bounced, point the refund at its invoice.",
+            f"{_name(fact)}: {money(-entry.spare, fact.currency)} came back that was not paid "
+            "ahead, so it counts as to pay. If the price was lowered, record that as a credit. If "
+            "a payment bounced, point the refund at its invoice.",
         )
     elif fact.kind == FactKind.REFUND and invoice and invoice.left and not _is_credited(invoice):
         yield LedgerWarning(
             REFUND,
             fact,
-            f"{name} leaves {money(invoice.left, fact.currency)} of {invoice.fact.name} unpaid. "
-            "If the price was lowered or something was returned, record that as a credit.",
+            f"{_name(fact)} leaves {money(invoice.left, fact.currency)} of {invoice.fact.name} "
+            "unpaid. If the price was lowered or something was returned, record that as a credit.",
         )
     if fact.kind != FactKind.PAYMENT or not invoice or invoice.fact.kind != FactKind.INVOICE:
         return
@@ -116,7 +120,7 @@ def _unsettled(entry: Entry) -> Iterator[LedgerWarning]:
         yield LedgerWarning(
             OLD_AMOUNT,
             fact,
-            f"{name} is for {fact.shown('gross')}, as {invoice.fact.name} was before it was "
+            f"{_name(fact)} is for {fact.shown('gross')}, as {invoice.fact.name} was before it was "
             f"corrected to {invoice.fact.shown('gross')}. If both were misread, correct the "
             "payment too.",
         )
@@ -127,22 +131,22 @@ def _is_credited(invoice: Entry) -> bool:
 
 
 def _rows(entry: Entry) -> Iterator[LedgerWarning]:
-    fact, name = entry.fact, _capital(entry.fact.name)
+    fact = entry.fact
     if fault := rows_fault(fact):
-        yield LedgerWarning(ROWS, fact, f"{name} does not add up: {fault}.")
+        yield LedgerWarning(ROWS, fact, f"{_name(fact)} does not add up: {fault}.")
     if entry.status != ACCEPTED:
         return
     chosen, unknown = options_chosen(fact, entry.options_named)
     for each in unknown:
-        text = f"{name} has no single option “{each}”, so that does not count as agreed."
+        text = f"{_name(fact)} has no single option “{each}”, so that does not count as agreed."
         yield LedgerWarning(OPTION, fact, text)
     for item in chosen:
         if is_estimate(fact, item):
             yield LedgerWarning(
                 OPTION,
                 fact,
-                f"{name} has several VAT rates, so the VAT on “{item.description}” is an estimate. "
-                "Give that row its rate.",
+                f"{_name(fact)} has several VAT rates, so the VAT on “{item.description}” is an "
+                "estimate. Give that row its rate.",
             )
 
 
@@ -154,45 +158,45 @@ def _whose(entry: Entry, me: Household) -> Iterator[LedgerWarning]:
         yield LedgerWarning(
             DIRECTION,
             fact,
-            f"{_capital(fact.name)} has your own household as its party. Give the other side, and "
+            f"{_name(fact)} has your own household as its party. Give the other side, and "
             "the direction “in” if they pay you.",
         )
     elif fact.direction == OUT and fact.kind not in TRANSFERS and me.has_account(fact.iban):
         yield LedgerWarning(
             DIRECTION,
             fact,
-            f"{_capital(fact.name)} counts as a cost, and gives your own IBAN. If you sent it, "
+            f"{_name(fact)} counts as a cost, and gives your own IBAN. If you sent it, "
             "set its direction to “in”. If not, correct the IBAN.",
         )
 
 
 def _of_entry(entry: Entry) -> Iterator[LedgerWarning]:
-    fact, name = entry.fact, _capital(entry.fact.name)
+    fact = entry.fact
     if fact.net is not None and fact.vat is not None and fact.net + fact.vat != fact.gross:
         yield LedgerWarning(
             SUM,
             fact,
-            f"{name} does not add up: {money(fact.net)} plus {money(fact.vat)} VAT is "
+            f"{_name(fact)} does not add up: {money(fact.net)} plus {money(fact.vat)} VAT is "
             f"{money(fact.net + fact.vat)}, not {money(entry.gross)}.",
         )
     if (fact.target and not entry.target) or (entry.target and entry.target.status == VOID):
         yield _no_target(fact, entry.target)
     elif entry.target and entry.target.party_key != entry.party_key:
-        text = f"{name} {VERBS[fact.kind]} {entry.target.fact.name}, which is another party."
+        text = f"{_name(fact)} {VERBS[fact.kind]} {entry.target.fact.name}, which is another party."
         yield LedgerWarning(OTHER_PARTY, fact, text)
     elif entry.target and entry.target.fact.direction != fact.direction:
         own, other = ("income", "a cost") if fact.direction == IN else ("a cost", "income")
         yield LedgerWarning(
             DIRECTION,
             fact,
-            f"{name} is {own}, and what it {VERBS[fact.kind]} is {other}. They are not set "
+            f"{_name(fact)} is {own}, and what it {VERBS[fact.kind]} is {other}. They are not set "
             "against each other. Money that a supplier sends back is a refund.",
         )
     elif entry.target and entry.target.fact.currency != fact.currency:
         yield LedgerWarning(
             CURRENCY,
             fact,
-            f"{name} is in {fact.currency}, and what it {VERBS[fact.kind]} is in "
+            f"{_name(fact)} is in {fact.currency}, and what it {VERBS[fact.kind]} is in "
             f"{entry.target.fact.currency}. They are not set against each other.",
         )
 
@@ -204,7 +208,7 @@ def _no_target(fact: MoneyFact, target: Entry | None) -> LedgerWarning:
         else:
             why = "The ledger has no contract that fits, or several. Give the contract's number."
         return LedgerWarning(NO_TARGET, fact, f"This does not count yet: it {fact}. {why}")
-    what = _capital(fact.name) if isinstance(fact, EntryFact) and fact.gross else "A change"
+    what = _name(fact) if isinstance(fact, EntryFact) and fact.gross else "A change"
     fate = (
         "was voided" if target else "is not in the ledger: it was rejected, undone or not reviewed"
     )
@@ -286,7 +290,7 @@ def _unlinked(entries: list[Entry]) -> Iterator[LedgerWarning]:
             yield LedgerWarning(
                 UNLINKED,
                 fact,
-                f"{_capital(fact.name)} names no quote or work, so it does not count against "
+                f"{_name(fact)} names no quote or work, so it does not count against "
                 f"{quote.fact.name}. Point it at that quote, or give it a work.",
             )
 
@@ -300,7 +304,7 @@ def _duplicates(entries: list[Entry]) -> Iterator[LedgerWarning]:
         if first := next(
             (e for key in wanted for e in seen.get(key, ()) if _is_copy(entry, e)), None
         ):
-            text = f"{_capital(fact.name)} looks already recorded, as {first.fact}."
+            text = f"{_name(fact)} looks already recorded, as {first.fact}."
             yield LedgerWarning(DUPLICATE, fact, text)
         for key in own:
             seen[key].append(entry)
@@ -396,7 +400,7 @@ def _debits(contract: Contract, today: datetime.date) -> Iterator[LedgerWarning]
         fact, day = debit.fact, debit.fact.day
         if not (fact.pending or today <= day + DEBIT_SHOWN):
             continue
-        paid = f"{_capital(fact.name)}, {fact.shown('gross')} on {day_text(day)},"
+        paid = f"{_name(fact)}, {fact.shown('gross')} on {day_text(day)},"
         price = contract.price_on(day)
         near = (contract.price_on(day - AROUND_A_CHANGE), contract.price_on(day + AROUND_A_CHANGE))
         if contract.last_day and day > contract.last_day:

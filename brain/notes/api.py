@@ -113,7 +113,7 @@ def _detail(caller: Caller, note: Note, as_of: datetime.date | None = None) -> d
         past = note_as_of(caller, note, as_of)
         note, sections, links, backlinks = past.note, past.sections, past.links, past.backlinks
     else:
-        sections, links = note_sections(caller, note), note_links(caller, note)
+        sections, links = note_sections(caller, note, None), note_links(caller, note)
         backlinks = list(note_backlinks(caller, note))
     return {
         **NoteSummary(note).data,

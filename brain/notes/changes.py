@@ -11,12 +11,13 @@ from django.db import transaction
 from areas.access import Caller, area_lock
 from areas.models import Area, Scope, Shape, Status
 from brain import wiring
+from brain.common import sql
 from brain.common.errors import Conflict
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.models import Citation, Line, Link, Note, OldName, Revision, not_undone
 from brain.notes.selectors import landed_lines, standing_revisions
-from sources.models import Reading, Source
+from sources.models import Source
 from sources.passages import Passage
 
 _deferred: ContextVar[dict[UUID, Note] | None] = ContextVar("deferred", default=None)
@@ -48,7 +49,7 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
     caller.require(Scope.REVIEW, area)
     area_lock(area)
     note = _note_to_change(area, name, change.create)
-    before = list(landed_lines(note))
+    before = list(landed_lines(note)) if change.edits else []
     landed = [line.as_edit() for line in before]
     edits = [lines.completed(edit, landed) for edit in change.edits]
     if any(lines.rivals(edit, landed) for edit in edits):
@@ -72,9 +73,8 @@ def change_apply(caller: Caller, area: Area, name: str, change: Change) -> Revis
     new = [_line(revision, edit) for edit in edits]
     _save(revision, before, before + new)
     Line.objects.bulk_create(new)
-    _cite(revision, None, change.passages)
-    for line, edit in zip(new, edits, strict=True):
-        _cite(revision, line, edit.passages)
+    cited = [(line, edit.passages) for line, edit in zip(new, edits, strict=True)]
+    _cite(revision, [(None, change.passages), *cited])
     if not caller.automatic and (change.create or edits or change.is_content or change.confirms):
         note.checked_at, note.unseen = revision.created_at, False
     elif change.create:
@@ -112,7 +112,10 @@ def note_is_used(note: Note) -> bool:
 
 
 def _note_to_change(area: Area, name: str, create: Shape | None) -> Note:
-    note = area.notes.filter(name=name).first()
+    query = "SELECT * FROM notes_note WHERE area_id = %s AND name = %s"
+    note = next(iter(Note.objects.raw(query, [area.id, name])), None)
+    if note:
+        note.area = area
     if create is None:
         if note is None or note.withdrawn:
             raise Conflict(f"There is no note “{name}” in {area}.")
@@ -158,15 +161,19 @@ def _save(revision: Revision, before: list[Line], after: list[Line]) -> None:
     was = {line.id for line in before if line.current}
     now = {line.id for line in after if line.key in showing}
     revision.shown, revision.hidden = sorted(now - was), sorted(was - now)
-    revision.save()
+    revision.save(force_insert=True)
 
 
-def _cite(revision: Revision, line: Line | None, passages: Sequence[Passage]) -> None:
-    for passage in passages:
-        Citation.objects.create(
+def _cite(revision: Revision, cited: list[tuple[Line | None, Sequence[Passage]]]) -> None:
+    if not (readings := [each.reading for _, passages in cited for each in passages]):
+        return
+    query = "SELECT id, source_id FROM sources_reading WHERE id = ANY(%s)"
+    sources = dict(sql.rows(query, [readings]))
+    Citation.objects.bulk_create(
+        Citation(
             revision=revision,
             line=line,
-            source_id=Reading.objects.values_list("source", flat=True).get(id=passage.reading),
+            source_id=sources[passage.reading],
             reading_id=passage.reading,
             start=passage.start,
             end=passage.end,
@@ -174,13 +181,30 @@ def _cite(revision: Revision, line: Line | None, passages: Sequence[Passage]) ->
             text=passage.text,
             secondary=passage.other is not None,
         )
+        for line, passages in cited
+        for passage in passages
+    )
 
 
 def _settle(note: Note, latest: Revision) -> None:
-    """Work out the note's present state from the revisions that stand."""
-    note.lines.filter(id__in=latest.shown).update(current=True)
-    note.lines.filter(id__in=latest.hidden).update(current=False)
+    """Bring the note's present state in line with its latest revision."""
+    if latest.shown or latest.hidden:
+        sql.rows(
+            "UPDATE notes_line SET current = id = ANY(%s::uuid[]) WHERE id = ANY(%s)",
+            [latest.shown, latest.shown + latest.hidden],
+        )
     note.version, note.updated_at = latest.number, latest.created_at
+    sets_a_field = latest.title or latest.role or latest.status or latest.linked is not None
+    if sets_a_field or latest.creates or latest.undoes_id:
+        _fields_settle(note)
+    else:
+        note.automatic += latest.automatic
+    note.save()
+    note_changed(note)
+
+
+def _fields_settle(note: Note) -> None:
+    """Work them out from the revisions that stand, whichever order those were approved in."""
     note.status, note.withdrawn, note.automatic = Status.ACTIVE, True, 0
     links = {}
     for revision in standing_revisions(note).order_by("-creates", "written"):
@@ -191,32 +215,33 @@ def _settle(note: Note, latest: Revision) -> None:
         note.status = revision.status or note.status
         if revision.linked is not None:
             links[revision.link_note_id, revision.link_source_id] = revision
-    note.save()
     note.links.all().delete()
     Link.objects.bulk_create(
         Link(note=note, to_note_id=to_note, to_source_id=to_source, automatic=revision.automatic)
         for (to_note, to_source), revision in links.items()
         if revision.linked
     )
-    note_changed(note)
 
 
 def note_changed(note: Note) -> None:
+    _changed([note])
+
+
+def _changed(notes: list[Note]) -> None:
     if (deferred := _deferred.get()) is not None:
-        deferred[note.id] = note
-        return
-    for hook in wiring.AFTER_NOTE_CHANGE:
-        hook(note)
+        deferred.update({note.id: note for note in notes})
+    elif notes:
+        for hook in wiring.AFTER_NOTE_CHANGE:
+            hook(notes)
 
 
 @contextmanager
 def hooks_deferred() -> Iterator[None]:
-    """Inside a transaction: the hooks run once for each changed note, at the outermost end."""
+    """Inside a transaction: the hooks run once for all changed notes, at the outermost end."""
     deferred: dict[UUID, Note] = {}
     token = _deferred.set(deferred)
     try:
         yield
     finally:
         _deferred.reset(token)
-    for note in deferred.values():
-        note_changed(note)
+    _changed(list(deferred.values()))

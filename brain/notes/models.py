@@ -71,7 +71,7 @@ class Revision(PublicModel):
     proposed_by = models.TextField(blank=True, help_text="Blank if typed by hand.")
     approved_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     approved_via = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     written = models.BigIntegerField(help_text="Its place in the order of proposing and typing.")
     reason = models.TextField(blank=True)
     summary = models.TextField(blank=True, help_text="What it did, if no other field says so.")
@@ -122,7 +122,9 @@ def not_undone_sql(revision: str, *, by_version: str = "") -> str:
 class Line(PublicModel):
     """An edit that has landed. Without text it is a removal. Only `current` ever changes."""
 
-    key = models.UUIDField(help_text="The line's stable id, given when it was proposed.")
+    key = models.UUIDField(
+        db_index=True, help_text="The line's stable id, given when it was proposed."
+    )
     note = models.ForeignKey(Note, models.PROTECT, related_name="lines")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="lines")
     section = models.SlugField()

@@ -22,7 +22,7 @@ from brain.common.text import one_line
 from brain.notes import lines
 from brain.notes.lines import Edit
 from brain.notes.models import Citation, Line, Note, Revision, not_undone
-from brain.notes.selectors import CitedLine, SectionText, citations_by, cited_line
+from brain.notes.selectors import MOST_EARLIER, CitedLine, SectionText, citations_by, cited_line
 from brain.notes.states import state_of, wording_of
 from sources.models import Source
 
@@ -54,7 +54,9 @@ def as_of_parse(text: str) -> datetime.date | None:
     return day
 
 
-def note_as_of(caller: Caller, note: Note, day: datetime.date) -> PastNote:
+def note_as_of(
+    caller: Caller, note: Note, day: datetime.date, most_earlier: int | None = MOST_EARLIER
+) -> PastNote:
     standing = Revision.objects.filter(not_undone(), undoes=None)
     standing = standing.filter(Q(note=note) | Q(link_note=note, note__area__in=caller.areas))
     revisions = list(standing.select_related("note__area", "link_note__area", "link_source"))
@@ -78,7 +80,8 @@ def note_as_of(caller: Caller, note: Note, day: datetime.date) -> PastNote:
             if last_word.automatic:
                 automatic.add(other.id)
     backlinks.sort(key=str)
-    return PastNote(then, _sections_as_of(caller, note, day), links, backlinks, automatic)
+    sections = _sections_as_of(caller, note, day, most_earlier)
+    return PastNote(then, sections, links, backlinks, automatic)
 
 
 def _is_known(caller: Caller, target: Note | Source, day: datetime.date) -> bool:
@@ -87,14 +90,16 @@ def _is_known(caller: Caller, target: Note | Source, day: datetime.date) -> bool
     return any(area.id == target.area_id for area in caller.areas)
 
 
-def _sections_as_of(caller: Caller, note: Note, day: datetime.date) -> list[SectionText]:
+def _sections_as_of(
+    caller: Caller, note: Note, day: datetime.date, most_earlier: int | None
+) -> list[SectionText]:
     landed = list(_landed().filter(note=note))
     counting, showing = _lines_on(day, landed, _line_days(landed))
     cited = citations_by(caller, "line_id", [line.id for line in counting.values()])
     by_section = defaultdict(list)
     for line in showing:
         line.note = note
-        by_section[line.section].append(cited_line(line, counting, cited))
+        by_section[line.section].append(cited_line(line, counting, cited, most_earlier))
     sections = []
     for section in note.shape.sections.all():
         if by_section[section.key] or not section.retired:

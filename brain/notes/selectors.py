@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.utils.text import slugify
 
 from areas.access import Caller
-from areas.models import Section, User
+from areas.models import Area, Section, User
 from brain.common import sql
 from brain.common.errors import NotFound
 from brain.common.text import clean, fold
@@ -27,6 +27,8 @@ from sources.models import Reading, Source
 from sources.readers.statements.rows import KEY
 from sources.statements import statement_withheld
 
+MOST_EARLIER = 3
+
 
 @dataclass(frozen=True)
 class CitedLine:
@@ -34,6 +36,7 @@ class CitedLine:
     origin: Line  # itself, or for a line that was moved the one that first said this
     citations: list[Citation]
     earlier: list[Citation]  # of the lines it replaced, on which part of it may still rest
+    more_earlier: int = 0  # how many of those are left out
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def note_name(text: str) -> str:
 
 
 def citations_by(
-    caller: Caller, column: Literal["line_id", "revision_id"], ids: list[UUID]
+    caller: Caller, column: Literal["id", "line_id", "revision_id"], ids: list[UUID]
 ) -> dict[UUID, list[Citation]]:
     """A note may cite sources of an area that the caller cannot see. Those are left out.
 
@@ -66,6 +69,9 @@ def citations_by(
     sources = {each.id: each for each in Source.objects.raw(query, values)} if found else {}
     visible = [each for each in found if each.source_id in sources]
     visible.sort(key=lambda c: (c.secondary, sources[c.source_id].added_at, c.start))
+    areas = {area.id: area for area in caller.areas}
+    for source in sources.values():
+        source.area = areas[source.area_id]
     for each in visible:
         each.source = sources[each.source_id]
         cited[getattr(each, column)].append(each)
@@ -100,6 +106,15 @@ def note_list(caller: Caller, area: str = "") -> QuerySet[Note]:
     return notes.select_related("area", "shape").order_by("area__position", "status", "title", "id")
 
 
+def notes_stamp(area: Area) -> object:
+    """It differs after any change to a note of the area, which includes its ledger."""
+    return sql.rows(
+        "SELECT count(*), bit_xor(uuid_hash_extended(id, hashtext(name || version || updated_at))) "
+        "FROM notes_note WHERE area_id = %s",
+        [area.id],
+    )
+
+
 def note_get(caller: Caller, area: str, name: str) -> Note:
     home = caller.area(area)
     wanted = note_name(name.strip().removeprefix(f"{home.name}/"))
@@ -126,34 +141,94 @@ def landed_lines(note: Note, version: int | None = None) -> QuerySet[Line]:
     return note.lines.filter(revision__in=standing_revisions(note, version))
 
 
-def note_sections(caller: Caller, note: Note) -> list[SectionText]:
+def note_sections(
+    caller: Caller, note: Note, most_earlier: int | None = MOST_EARLIER
+) -> list[SectionText]:
     """The shape's sections in order, then any retired ones that still hold text."""
-    rows = Line.objects.raw(
-        f"""
-        SELECT line.* FROM notes_line line JOIN notes_revision own ON own.id = revision_id
-        WHERE line.note_id = %(note)s AND undoes_id IS NULL AND number <= %(version)s
-        AND {not_undone_sql("own", by_version="%(version)s")}
-        """,
-        {"note": note.id, "version": note.version},
-    )
-    landed = {line.key: line for line in rows}
-    revisions = revisions_by_id(caller, [line.revision_id for line in landed.values()])
-    for line in landed.values():
-        line.note, line.revision = note, revisions[line.revision_id]
-    cited = citations_by(caller, "line_id", [line.id for line in landed.values()])
+    return sections_of(caller, [note], most_earlier)[note.id]
+
+
+def sections_of(
+    caller: Caller, notes: Collection[Note], most_earlier: int | None
+) -> dict[UUID, list[SectionText]]:
+    """By note. With None for `most_earlier`, each line has all its earlier citations."""
     lines = defaultdict(list)
-    for line in sorted(landed.values(), key=lambda each: (each.position, each.key)):
-        if line.current:
-            lines[line.section].append(cited_line(line, landed, cited))
-    return [
-        SectionText(section, lines[section.key])
-        for section in note.shape.sections.all()
-        if lines[section.key] or not section.retired
-    ]
+    for each in lines_cited(caller, notes, current_lines(notes), most_earlier):
+        lines[each.line.note_id, each.line.section].append(each)
+    found = {}
+    for note in notes:
+        found[note.id] = [
+            SectionText(section, lines[note.id, section.key])
+            for section in note.shape.sections.all()
+            if lines[note.id, section.key] or not section.retired
+        ]
+    return found
+
+
+def current_lines(notes: Collection[Note]) -> list[Line]:
+    """In reading order."""
+    query = "SELECT * FROM notes_line WHERE note_id = ANY(%s) AND current"
+    found = Line.objects.raw(query, [[note.id for note in notes]])
+    return sorted(found, key=lambda line: (line.position, line.key))
+
+
+def lines_cited(
+    caller: Caller, notes: Collection[Note], lines: list[Line], most_earlier: int | None
+) -> list[CitedLine]:
+    """Replaced lines are not loaded: each names all before it, which adds up."""
+    if not lines:
+        return []
+    first_said = {}
+    if moved := [line.moves for line in lines if line.moves]:
+        origins = Line.objects.filter(not_undone("revision"), note__in=notes, key__in=moved)
+        first_said = {line.key: line for line in origins}
+    pairs = [(line, first_said.get(line.moves or line.key, line)) for line in lines]
+    loaded, homes = [*lines, *first_said.values()], {note.id: note for note in notes}
+    revisions = revisions_by_id(caller, [line.revision_id for line in loaded])
+    for line in loaded:
+        line.note, line.revision = homes[line.note_id], revisions[line.revision_id]
+    cited = citations_by(caller, "line_id", [origin.id for _, origin in pairs])
+
+    rewritten = [origin for _, origin in pairs if origin.ancestors and most_earlier != 0]
+    behind = _citations_behind(caller, rewritten)
+    shown = [id for ids in behind.values() for id in ids[:most_earlier]]
+    by_id = citations_by(caller, "id", shown) if shown else {}
+    found = []
+    for line, origin in pairs:
+        ids = behind[origin.id]
+        earlier = [citation for id in ids[:most_earlier] for citation in by_id[id]]
+        found.append(CitedLine(line, origin, cited[origin.id], earlier, len(ids) - len(earlier)))
+    return found
+
+
+def _citations_behind(caller: Caller, lines: list[Line]) -> dict[UUID, list[UUID]]:
+    """By line, the ids of the citations of what it replaced, the latest first."""
+    if not lines:
+        return defaultdict(list)
+    found = sql.rows(
+        f"""
+        SELECT line.id, array_agg(
+            citation.id ORDER BY own.written DESC, secondary, source.added_at, citation.start
+        )
+        FROM notes_line line
+        CROSS JOIN unnest(line.ancestors) ancestor
+        JOIN notes_line old ON old.note_id = line.note_id AND old.key = ancestor
+        JOIN notes_revision own ON own.id = old.revision_id
+        JOIN notes_citation citation ON citation.line_id = old.id
+        JOIN sources_source source ON source.id = citation.source_id
+        WHERE line.id = ANY(%s) AND source.area_id = ANY(%s) AND {not_undone_sql("own")}
+        GROUP BY 1
+        """,
+        [[line.id for line in lines], [area.id for area in caller.areas]],
+    )
+    return defaultdict(list, found)
 
 
 def cited_line(
-    line: Line, landed: dict[UUID, Line], cited: dict[UUID, list[Citation]]
+    line: Line,
+    landed: dict[UUID, Line],
+    cited: dict[UUID, list[Citation]],
+    most_earlier: int | None,
 ) -> CitedLine:
     origin = landed[line.moves] if line.moves else line
     ancestors = sorted(
@@ -161,15 +236,21 @@ def cited_line(
         key=lambda each: -each.revision.written,
     )
     earlier = [citation for ancestor in ancestors for citation in cited[ancestor.id]]
-    return CitedLine(line, origin, cited[origin.id], earlier)
+    shown = earlier[:most_earlier]
+    return CitedLine(line, origin, cited[origin.id], shown, len(earlier) - len(shown))
 
 
 def note_links(caller: Caller, note: Note) -> list[Note | Source]:
-    links = note.links.filter(
-        Q(to_note__area__in=caller.areas) | Q(to_source__area__in=caller.areas)
-    )
-    rows = links.select_related("to_note__area", "to_source")
-    return [target for link in rows if (target := link.to_note or link.to_source)]
+    return links_of(caller, [note])[note.id]
+
+
+def links_of(caller: Caller, notes: Collection[Note]) -> dict[UUID, list[Note | Source]]:
+    visible = Q(to_note__area__in=caller.areas) | Q(to_source__area__in=caller.areas)
+    links, found = Link.objects.filter(visible, note__in=notes), defaultdict(list)
+    for link in links.select_related("to_note__area", "to_source__area"):
+        if target := link.to_note or link.to_source:
+            found[link.note_id].append(target)
+    return found
 
 
 def is_linked(note: Note) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
 from areas.models import Role, Scope, Status
@@ -28,6 +29,8 @@ from brain.notes.selectors import (
     note_sections,
 )
 from brain.notes.services import note_confirm, note_create, note_edit, note_link, shape_get
+
+LINK_OPTIONS = 500
 
 
 def note_index(request: PageRequest) -> HttpResponse:
@@ -65,11 +68,18 @@ def _note_shown(
         "links": note_links(request.caller, note),
         "automatic_links": linked_automatically(note),
         "backlinks": note_backlinks(request.caller, note),
-        "others": note_list(request.caller).exclude(id=note.id)[:500],
+        "others": _link_options(request, note),
         "editable": note.area_id in request.caller.editable,
     }
     status = link_error.status if link_error else 200
     return render(request, "notes/note.html", context, status=status)
+
+
+def _link_options(request: PageRequest, note: Note) -> str:
+    """The latest. A template takes longer over these than over all the rest of the page."""
+    others = note_list(request.caller).exclude(id=note.id).order_by("-updated_at")
+    names = others.values_list("area__name", "name", "title")[:LINK_OPTIONS]
+    return format_html_join("", '<option value="{}/{}">{}</option>', names)
 
 
 def note_new(request: PageRequest) -> HttpResponse:

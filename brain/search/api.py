@@ -34,6 +34,23 @@ class SearchQuery(Schema):
     offset = serializers.IntegerField(min_value=0, max_value=1000, default=0)
 
 
+class SearchCitation(Schema):
+    source = serializers.UUIDField(source="source_id")  # type: ignore[assignment]
+    text = serializers.CharField()
+    page = serializers.IntegerField(allow_null=True)
+
+
+class SearchLine(Schema):
+    text = serializers.CharField()
+    state = serializers.CharField(help_text="Of an entry, a contract or a date, such as settled.")
+    citations = SearchCitation(many=True)
+
+
+class SearchReplacement(Schema):
+    note = serializers.CharField()
+    text = serializers.CharField()
+
+
 class SearchHit(Schema):
     kind = serializers.CharField()
     id = serializers.UUIDField(source="item.id")
@@ -45,6 +62,9 @@ class SearchHit(Schema):
     section = serializers.CharField()
     parent = serializers.UUIDField(source="parent.id", allow_null=True)  # type: ignore[assignment]
     snippet = serializers.CharField()
+    url = serializers.CharField(help_text="The path of a page that opens at the match.")
+    lines = SearchLine(many=True, help_text="Of a note: those that answer.")
+    replaced = SearchReplacement(many=True, help_text="Of a source: what the notes say instead.")
     score = serializers.FloatField()
     automatic = serializers.BooleanField(
         source="item.automatic",
@@ -91,7 +111,10 @@ class Search(APIView):
         found = search(caller_of(request), query["q"], limit=limit, **filters)
 
         def serialize(hits: list[Hit]) -> list[dict[str, Any]]:
-            return [{**SearchHit(hit).data, "keyword_only": found.keyword_only} for hit in hits]
+            return [
+                {**hit, "keyword_only": found.keyword_only}
+                for hit in SearchHit(hits, many=True).data
+            ]
 
         response = list_response(request, found.hits, query, serialize)
         response.data |= {"notice": found.notice, "weak": found.weak, "reranked": found.reranked}

@@ -32,6 +32,12 @@ class Kind(models.TextChoices):
     JOURNAL = "journal"
 
 
+def text_for_models(kind: str, context: str, text: str) -> str:
+    """Without a mail's addresses and date, which drown its meaning."""
+    plain = without_headers(text) if kind == Kind.SOURCE else text
+    return f"{context}: {plain}" if context else plain or text
+
+
 class Chunk(models.Model):
     """A piece of a note's section, a source's reading or a journal entry. Safe to rebuild."""
 
@@ -62,9 +68,7 @@ class Chunk(models.Model):
 
     @property
     def for_models(self) -> str:
-        """Without a mail's addresses and date, which drown its meaning."""
-        text = without_headers(self.text) if self.source_id else self.text
-        return f"{self.context}: {text}" if self.context else text or self.text
+        return text_for_models(self.kind, self.context, self.text)
 
 
 class Space(models.Model):
@@ -80,6 +84,10 @@ class Space(models.Model):
     asked = models.JSONField(help_text="The profile as the settings gave it.")
     values = models.JSONField(help_text="The profile, completed.")
     problem = models.TextField(blank=True, help_text="Why embedding stopped, if it did.")
+    word_centre = models.BinaryField(null=True, help_text="What the vectors of all words share.")
+    words_lacking = models.BigIntegerField(
+        default=0, db_default=0, help_text="Chunks up to this id may have words without a vector."
+    )
 
     class Meta:
         constraints = (
@@ -129,6 +137,42 @@ class Embedding(models.Model):
 
     def __str__(self) -> str:
         return str(self.chunk)
+
+
+class Word(models.Model):
+    """A word of some note or source, in a space. By these "paint" finds "verf". Safe to rebuild."""
+
+    space = models.ForeignKey(
+        Space, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="words"
+    )
+    text = models.TextField(
+        db_collation="C", help_text="Without case and accents, as in a chunk's terms."
+    )
+    vector = HalfVectorField(help_text="Less its space's centre.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("text", "space"), name="word_once"),)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Part(models.Model):
+    """One half of a long word, such as "verf" of "muurverf". The half has a vector of its own."""
+
+    space = models.ForeignKey(
+        Space, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
+    )
+    text = models.TextField(db_collation="C")
+    whole = models.TextField(db_collation="C")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("text", "space", "whole"), name="part_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.text} of {self.whole}"
 
 
 class Reindex(models.Model):

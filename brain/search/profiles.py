@@ -33,7 +33,14 @@ class Profile(BaseModel):
     chunk_tokens: int = Field(CHUNK_TOKENS, ge=30, le=2000)
     floor: float | None = Field(None, ge=-1, le=0.95)  # the cosine of unrelated texts
     keyword_weight: float = Field(0.8, ge=0, le=10)
-    rerank_weight: float = Field(0.05, ge=0, le=10)
+    rerank_weight: float = Field(0.07, ge=0, le=10)
+    reference_weight: float = Field(0.5, ge=0, le=10)
+    word_weight: float = Field(0.6, ge=0, le=10)  # with 0, no word is embedded
+    sentence_share: float = Field(0.6, ge=0, le=1)  # of that weight, for a query that is one
+    strong_evidence: float = Field(0.46, ge=0, le=2)  # a search whose best have less is weak
+    word_neighbours: int = Field(10, ge=1, le=30)
+    word_floor: float = Field(0.4, ge=0, le=0.6)  # the cosine of words that count as unrelated
+    word_ceiling: float = Field(0.9, gt=0.6, le=1)  # and of those that count as the same
 
     @property
     def key(self) -> str:
@@ -49,6 +56,10 @@ class Profile(BaseModel):
     def similarity(self, cosine: Any) -> Any:
         """0 for unrelated texts and 1 for the same, whatever range the model's cosines have."""
         return (cosine - (self.floor or 0)) / (1 - (self.floor or 0))
+
+    def kinship(self, cosine: float) -> float:
+        """The same for two words."""
+        return min(max((cosine - self.word_floor) / (self.word_ceiling - self.word_floor), 0), 1)
 
 
 def embedding_is_off() -> bool:

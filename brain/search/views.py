@@ -21,6 +21,8 @@ def search_page(request: PageRequest) -> HttpResponse:
         notes: list[object] = list(note_list(request.caller).filter(title__icontains=query)[:4])
         hits = [hit for hit in (results.hits if results else []) if hit.item not in notes][:6]
         context = {"query": query, "notes": notes, "hits": hits, "unfiled": unfiled}
+        if results and results.weak and not (notes or unfiled):
+            context["remark"] = results.absent or ("Only weak matches:" if hits else "")
         return render(request, "search/_instant.html", context)
     return render(
         request,

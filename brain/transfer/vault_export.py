@@ -2,14 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Prefetch
 from django.utils import timezone
 
 from areas.access import Caller
+from areas.models import Area
 from brain.common.sql import rows
 from brain.common.text import one_line
 from brain.journal.distilling import thread_text
@@ -22,11 +25,13 @@ from brain.ledger.selectors import Trace, book_of, traces_of
 from brain.ledger.timeline import subjects_of
 from brain.notes.markdown import escape, fenced, join_lines
 from brain.notes.models import Citation, Note
-from brain.notes.selectors import CitedLine, note_links, note_list, note_sections
+from brain.notes.selectors import CitedLine, SectionText, links_of, note_list, sections_of
 from brain.transfer.vault_ledger import amounts_lines
-from sources.models import Original, Source, State
+from sources.models import Reading, Source, State
 from sources.originals import original_name
 from sources.selectors import source_list
+
+BYTES_AT_ONCE, BYTES_FOR_A_ROW = 20_000_000, 50_000
 
 
 @transaction.atomic(durable=True)
@@ -40,18 +45,36 @@ def vault_write(caller: Caller, folder: Path) -> None:
     for area in caller.areas:
         book = book_of(area)
         traces = traces_of(caller, area, book.facts)
-        for note in note_list(caller, area.name):
-            write(_file(note), _note(caller, note, book, traces))
-        for source in source_list(caller, area.name).iterator():
+        notes = list(note_list(caller, area.name).prefetch_related("shape__sections"))
+        sections, links = sections_of(caller, notes, most_earlier=0), links_of(caller, notes)
+        for note in notes:
+            write(_file(note), _note(note, sections[note.id], links[note.id], book, traces))
+        for source in _sources(caller, area):
             write(_file(source), _source(source))
             if source.state != State.PURGED:
-                write(_original(source), bytes(Original.objects.get(source=source).data))
+                write(_original(source), bytes(source.original.data))
         if book.live:
             write(PurePosixPath(area.name, "ledger.csv"), ledger_csv(book.live, traces))
     for thread in thread_list(caller).exclude(kind=Thread.Kind.SESSIONS):  # those are sources
         name = f"{_safe(thread.name)} {thread.id.hex[:8]}.md"
         text = _front(kind=thread.kind, reviewed=False) + thread_text(thread)
         write(PurePosixPath(thread.area.name, "journal", name), text)
+
+
+def _sources(caller: Caller, area: Area) -> Iterator[Source]:
+    """With their originals, so only as many at a time as fit in a little memory."""
+    groups: list[list[UUID]] = []
+    room = 0
+    for id, size in source_list(caller, area.name).values_list("id", "size"):
+        room -= size + BYTES_FOR_A_ROW
+        if room < 0:
+            groups.append([])
+            room = BYTES_AT_ONCE - size
+        groups[-1].append(id)
+    newest_first = Prefetch("readings", Reading.objects.order_by("-created_at"))
+    for ids in groups:
+        sources = Source.objects.filter(id__in=ids).select_related("area", "original")
+        yield from sources.prefetch_related("attachments__child__area", newest_first)
 
 
 def _safe(name: str) -> str:
@@ -119,7 +142,13 @@ class _Footnotes:
         return "\n".join(f"[^{number}]: {text}" for text, number in self.texts.items())
 
 
-def _note(caller: Caller, note: Note, book: Book, traces: dict[UUID, Trace]) -> str:
+def _note(
+    note: Note,
+    sections: list[SectionText],
+    links: list[Note | Source],
+    book: Book,
+    traces: dict[UUID, Trace],
+) -> str:
     footnotes = _Footnotes()
 
     def cited(text: str, fact: Fact) -> str:
@@ -130,11 +159,11 @@ def _note(caller: Caller, note: Note, book: Book, traces: dict[UUID, Trace]) -> 
     dates = [cited(str(each.current), each.current) for each in subjects_of(book, note.name)]
     ledger = {"amounts": "\n".join(amounts), "dates": "\n".join(dates)}
     parts = [f"# {_plain(note.title)}"]
-    for each in note_sections(caller, note):
+    for each in sections:
         text = join_lines(footnotes.line(line) for line in each.lines)
         parts += [f"## {each.section.heading}", text, ledger.pop(each.section.ledger, "")]
     parts += [f"## {name.capitalize()}\n\n{text}" for name, text in ledger.items() if text]
-    if links := note_links(caller, note):
+    if links:
         parts += ["## Links", "\n".join(f"- {_link(each)}" for each in links)]
     front = _front(
         title=note.title,
@@ -158,8 +187,7 @@ def _source(source: Source) -> str:
     parts = [f"# {_plain(str(source))}"]
     if source.state != State.PURGED:
         parts.append(f"Original: [[{_original(source)}]]")
-    attached = source.attachments.select_related("child__area")
-    parts += [f"Attached: {_link(each.child)}" for each in attached]
-    if reading := source.latest_reading():
+    parts += [f"Attached: {_link(each.child)}" for each in source.attachments.all()]
+    if reading := next(iter(source.readings.all()), None):
         parts.append(fenced(reading.text, "text"))  # so that nothing in it runs or loads
     return front + "\n\n".join(parts) + "\n"

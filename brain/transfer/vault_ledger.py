@@ -22,9 +22,8 @@ def amounts_lines(book: Book, note: str, cited: Cited, plain: Plain) -> list[str
     lines = []
     for contract in book.contracts_in(note):
         lines += _contract(contract, cited, plain)
-    for entry in book.live:
-        if entry.fact.note == note:
-            lines += _entry(entry, cited, plain)
+    for entry in book.entries_in(note):
+        lines += _entry(entry, cited, plain)
     for currency, each in book.totals(note).items():
         lines.append(
             f"- **Total in {currency}:** agreed {each.agreed:,.2f}, invoiced {each.invoiced:,.2f}, "

@@ -1,5 +1,6 @@
 """A card as a model sends it with its proposal. What the source does not bear out is left off."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -23,7 +24,7 @@ class CardInput(BaseModel):
     type: str = Field("", json_schema_extra={"enum": list(DocumentType.values)})
     party: str = ""
     date: str = Field("", description="YYYY-MM-DD, as printed on it.")
-    summary: str = Field("", description="Two lines on what it is about.")
+    summary: str = Field("", description="Two lines: what it says, naming its things and people.")
 
 
 def card_checked(bundle: Bundle, sent: CardInput) -> tuple[Card, list[str]]:
@@ -55,7 +56,9 @@ def _type(sent: str) -> str:
 
 def _not_in_source(bundle: Bundle, text: str) -> str:
     """The first amount or full date that is the model's own. Search would show it as a fact."""
-    if money := [each for each in amounts_in(text) if each.money]:
+    money = [each for each in amounts_in(text) if each.money]
+    # A time such as 07.30 looks like an amount.
+    if money := [each for each in money if not _stands_as_written(bundle, each.text)]:
         known = _amounts(bundle)
         for amount in money:
             if amount.value not in known and amount.other not in known:
@@ -65,6 +68,11 @@ def _not_in_source(bundle: Bundle, text: str) -> str:
         if days and not any(has_date(bundle.source, each) for each in days):
             return text[written.start : written.end]
     return ""
+
+
+def _stands_as_written(bundle: Bundle, figure: str) -> bool:
+    whole = re.compile(rf"(?<![\d.,]){re.escape(figure)}(?![.,]?\d)")
+    return any(whole.search(text[:SEARCHED]) for text in bundle.texts)
 
 
 def _amounts(bundle: Bundle) -> set[Decimal]:

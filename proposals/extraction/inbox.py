@@ -9,11 +9,10 @@ from django.utils import timezone
 from areas.access import Caller, area_lock
 from areas.models import Scope, Status
 from brain.common.errors import Conflict, Invalid
-from proposals import extractors
 from proposals.bundle import Bundle
-from proposals.extraction.storing import Extracted, proposal_store
+from proposals.extraction.storing import Extracted, Prepared, proposal_store
 from proposals.models import Claim, Proposal
-from proposals.operations.building import operations_build, problems_text
+from proposals.operations.building import problems_text
 from proposals.selectors import model_proposals
 from sources.jobs import UNFINISHED
 from sources.models import Attachment, Job, Source, State
@@ -93,6 +92,7 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
         why = source.detail or "Try again in a moment; `brain up` must be running."
         raise Conflict(f"This source has not been read, so nothing can be cited from it. {why}")
     bundle = Bundle(source)
+    prepared = Prepared(bundle, extracted)
     with transaction.atomic():
         area_lock(source.area)
         now = Source.objects.get(id=source.id)
@@ -107,11 +107,9 @@ def inbox_propose(caller: Caller, source: Source, extracted: Extracted) -> tuple
             raise Conflict(
                 "Another agent is working on this source. Call brain_inbox for the next."
             )
-        problems = problems_text(
-            operations_build(bundle, extracted.operations, extractors.AGENT, extracted.source_date)
-        )
+        problems = problems_text(prepared.up_to_date())
         if not problems or (claim and mine and claim.sent_back):
-            return proposal_store(caller, bundle, extracted), problems
+            return proposal_store(caller, bundle, extracted, prepared), problems
         _claim(caller, source, sent_back=True)
     raise Invalid(
         f"Nothing was stored yet, because checks failed:\n{problems}\n\n"

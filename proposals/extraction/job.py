@@ -6,7 +6,7 @@ from proposals import extractors
 from proposals.bundle import Bundle
 from proposals.extraction.protocol import Extractor, configured
 from proposals.extraction.statements.proposing import statement_extract
-from proposals.extraction.storing import proposal_store
+from proposals.extraction.storing import Prepared, proposal_store
 from proposals.models import Redo
 from proposals.selectors import BANK_ROW, model_proposals
 from proposals.services import source_settle
@@ -29,11 +29,12 @@ def extract_job(job: Job) -> None:
     if not _is_for_agents(extractor, source) and not _already_done(extractor, source):
         source_set_state(source, State.EXTRACTING)
         extracted = extractor.extract(caller, bundle, job)
+    prepared = Prepared(bundle, extracted) if extracted else None
     with jobs.finishing(job):
         area_lock(source.area)
         # Asked again: a connected agent may have been quicker.
         if extracted and not _already_done(extractor, source):
-            proposal_store(caller, bundle, extracted)
+            proposal_store(caller, bundle, extracted, prepared)
         elif source.proposals.filter(source__redo=None).exists():
             source_settle(source)
         else:

@@ -9,10 +9,10 @@ from brain.ledger.household import household
 from proposals import kinds
 from proposals.bundle import Bundle
 from proposals.extraction.invitations.briefing import invitations_text
+from proposals.extraction.relevant import relevant_text
 from proposals.models import Redo
 from proposals.review.guidance import guidance_text
 from proposals.tools import rendering
-from proposals.tools.reading import brain_list
 from sources.models import Source
 
 
@@ -44,8 +44,7 @@ def assignment(caller: Caller, bundle: Bundle) -> str:
                 rendering.source_page(bundle, 1),
                 f"{dated} Today is {timezone.localdate()}.",
                 _household(),
-                "These notes exist or are proposed:",
-                brain_list(caller, source.area.name, pending=True),
+                relevant_text(caller, bundle),
                 invitations_text(bundle),
                 guidance_text(source.area),
                 _again(source),

@@ -15,7 +15,7 @@ from brain.language.dates import day_text
 from brain.ledger.book import Book
 from brain.ledger.entries import Entry
 from brain.ledger.facts import EntryFact, FactKind, MoneyFact
-from brain.ledger.selectors import warnings_in
+from brain.ledger.selectors import warnings_about
 from brain.notes.lines import short_id
 from proposals import extractors
 from proposals.bundle import Bundle
@@ -93,17 +93,17 @@ def _new_ids(stored: list[Operation]) -> Iterator[str]:
 
 def _in_the_ledger(area: Area, stored: list[Operation]) -> Iterator[str]:
     """What each verdict or change applied to, and then the warnings."""
-    if not (facts := {each.fact.id for each in stored if each.fact}):
+    if not (facts := [each.fact for each in stored if each.fact]):
         return
-    book = Drafts.for_extractor(area, extractors.AGENT).book()
+    book = Drafts.for_extractor(area, extractors.AGENT).book_around(facts)
     for each in stored:
         fact = each.fact
         if isinstance(fact, EntryFact) or not isinstance(fact, MoneyFact):
             continue
         if entry := book.pointed_at(fact):
             yield f"{each.kind} applies to {short_id(entry.fact.id)}: {_result(book, fact, entry)}"
-    for warning in warnings_in(book):
-        if warning.fact.id in facts:
+    for fact in facts:
+        for warning in warnings_about(book, fact):
             yield f"For the reviewer, unless a later source clears it: {warning.text}"
 
 

@@ -10,13 +10,14 @@ from django.db import transaction
 from areas.access import Caller, area_lock
 from areas.models import Area, Scope
 from brain.common.clock import now_after
+from brain.common.sql import rows
 from brain.common.text import one_line
 from proposals import extractors, kinds
 from proposals.bundle import Bundle
 from proposals.extraction.cards import CardInput, card_checked
 from proposals.extraction.invitations.tying import operations_tie
 from proposals.models import Claim, Operation, OperationStatus, Proposal, Redo, Run
-from proposals.operations.building import operations_build
+from proposals.operations.building import Checked, operations_build
 from proposals.operations.schema import OperationInput
 from proposals.review.autonomy import policy_apply
 from proposals.review.opinions import check_ask
@@ -48,15 +49,57 @@ class Extracted:
         return hashlib.sha256(f"{self.proposed_by}\n{sent}".encode()).hexdigest()
 
 
+class Prepared:
+    """Operations that are built before the area is locked, so that no reviewer waits for that."""
+
+    def __init__(self, bundle: Bundle, extracted: Extracted) -> None:
+        self.bundle, self.extracted = bundle, extracted
+        self._build()
+
+    def _build(self) -> None:
+        self._grounds, sent = _grounds(self.bundle.source.area), self.extracted
+        self._built = operations_build(
+            self.bundle, sent.operations, sent.extractor, sent.source_date, sent.guesses
+        )
+
+    def up_to_date(self) -> list[Checked]:
+        """Needs the area's lock."""
+        if _grounds(self.bundle.source.area) != self._grounds:
+            self._build()
+        return self._built
+
+
+def _grounds(area: Area) -> object:
+    """It differs after anything that operations are built on has changed.
+
+    Accepting a change as it was proposed is no such thing: they count on all that is pending.
+    """
+    return rows(
+        """
+        SELECT
+            (SELECT ARRAY[count(*), max(written), count(*) FILTER (WHERE status = 'superseded')]
+                FROM proposals_operation WHERE area_id = %(area)s),
+            (SELECT max(decision.id) FROM proposals_decision decision
+                JOIN proposals_operation own ON own.id = operation_id
+                WHERE own.area_id = %(area)s AND verdict NOT IN ('accepted', 'automatic')),
+            (SELECT max(written) FROM notes_revision WHERE proposed_by = ''),
+            (SELECT max(id) FROM sources_sourceevent),
+            (SELECT array_agg(source_id ORDER BY source_id) FROM proposals_redo)
+        """,
+        {"area": area.id},
+    )
+
+
 @transaction.atomic
-def proposal_store(caller: Caller, bundle: Bundle, extracted: Extracted) -> Proposal:
+def proposal_store(
+    caller: Caller, bundle: Bundle, extracted: Extracted, prepared: Prepared | None = None
+) -> Proposal:
     """Operations that fail a check are stored too. The reviewer sees them flagged."""
     source = bundle.source
     caller.require(Scope.PROPOSE, source.area)
+    prepared = prepared or Prepared(bundle, extracted)
     area_lock(source.area)
-    built = operations_build(
-        bundle, extracted.operations, extracted.extractor, extracted.source_date, extracted.guesses
-    )
+    built = prepared.up_to_date()
     operations_tie(bundle, [each.operation for each in built], extracted.extractor)
     proposal = source.proposals.create(
         created_at=now_after(source.proposals.all()),

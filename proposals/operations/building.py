@@ -1,8 +1,10 @@
 """From what an extractor sent to checked operations, with passages found and lines named."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 
 from brain.common.text import one_line
@@ -16,6 +18,8 @@ from proposals.models import Operation
 from proposals.operations.evidence import Evidence, others_named
 from proposals.operations.family import Building
 from proposals.operations.schema import OperationInput
+
+LONGEST_PROBLEMS = 7000  # characters
 
 
 @dataclass
@@ -41,7 +45,9 @@ def operations_build(
     in_turn = sorted(enumerate(sent, 1), key=lambda pair: kinds.kind_of(pair[1].kind).turn)
     citable = others_named(bundle, chain.from_iterable(each.sources for each in sent))
     checked: list[Checked] = []
+    applied: list[Operation] = []
     earlier: dict[int, Operation] = {}
+    drafts.preload(drafts.name_as_given(each.note) for each in sent)
     for number, each in in_turn:
         evidence = Evidence(bundle, each.passages, each.sources, citable)
         proposed = _operation(evidence, drafts, each, said_on, earlier, (guesses or {}).get(number))
@@ -55,17 +61,36 @@ def operations_build(
         else:
             problems = checks.faults(drafts, operation)
             drafts.add(operation)
-        operation.doubted = bool(operation.flags or problems)
+            applied.append(operation)
         earlier[number] = operation
         checked.append(Checked(number, operation, operation.flags + problems))
+    book = cache(lambda: drafts.book_around([each.fact for each in applied if each.fact]))
+    for one in checked:
+        if one.operation in applied:
+            one.problems += one.operation.family.faults_in(book, one.operation)
+        one.operation.doubted = bool(one.problems)
     return checked
 
 
 def problems_text(checked: Sequence[Checked]) -> str:
-    rows = []
+    """Operations with the same problem are named together, so that each kind gets a place."""
+    having = defaultdict(list)
     for each in sorted(checked, key=lambda each: each.number):
-        for problem in each.problems:
-            rows.append(f"- Operation {each.number} ({each.operation}): {problem}")
+        for problem in dict.fromkeys(each.problems):
+            having[problem].append(each)
+    rows, room = list[str](), LONGEST_PROBLEMS
+    for problem, (first, *others) in having.items():
+        also = (
+            f" The same goes for {', '.join(str(each.number) for each in others)}."
+            if others
+            else ""
+        )
+        row = f"- Operation {first.number} ({first.operation}): {one_line(problem, 700)}{also}"
+        room -= len(row)
+        if room < 0:
+            rows.append(f"- And {len(having) - len(rows)} more. Check the others for the like.")
+            break
+        rows.append(row)
     return "\n".join(rows)
 
 

@@ -92,7 +92,7 @@ class DateFamily(FactFamily[DateInput]):
         self, drafts: Drafts, draft: Draft, operation: Operation, content: FactContent
     ) -> list[str]:
         fact = _fact(operation)
-        subject = _subject(drafts.book_around(fact, fact), fact)
+        subject = _subject(drafts.book_around([fact], fact), fact)
         others = [each for each in subject.history if each != fact]
         if not others:
             return []
@@ -116,7 +116,7 @@ class DateFamily(FactFamily[DateInput]):
         self, forecast: LedgerForecast, operation: Operation, values: list[Value]
     ) -> FactPreview:
         fact = _fact(operation)
-        subject = _subject(forecast.with_all_pending(fact), fact)
+        subject = _subject(forecast.with_all_pending, fact)
         earlier = subject.history[: subject.history.index(fact)]
         before = earlier[-1] if earlier else None
         day_before = before.day_said if before else ""

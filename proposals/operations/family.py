@@ -2,7 +2,7 @@
 
 import datetime
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Generic, TypeVar
 from uuid import UUID
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from areas.access import Caller
 from brain.common.text import clean
+from brain.ledger.book import Book
 from brain.notes.changes import Change
 from brain.notes.models import Revision
 from proposals.bundle import Bundle
@@ -166,6 +167,10 @@ class Family(ABC, Generic[AnyInput, AnyContent]):
     def faults(
         self, drafts: Drafts, draft: Draft, operation: Operation, content: AnyContent
     ) -> list[str]:
+        return []
+
+    def faults_in(self, book: Callable[[], Book], operation: Operation) -> list[str]:
+        """Those that show in a ledger which holds it. Operations that come together share that."""
         return []
 
     def overruled(

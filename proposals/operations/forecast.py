@@ -1,6 +1,5 @@
 """The ledger as review foresees it, and how one fact is shown there."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,9 +10,9 @@ from django.db.models import Q
 from brain.language.amounts import iban_spaced
 from brain.ledger.book import Book
 from brain.ledger.comparison import Comparison
+from brain.ledger.entries import Entry
 from brain.ledger.facts import IN, Fact, MoneyFact, labels_of
 from brain.ledger.parsing import field_text
-from brain.ledger.selectors import warnings_in
 from proposals.content import Value
 from proposals.drafts import Drafts
 from proposals.models import Operation, OperationStatus
@@ -21,6 +20,7 @@ from proposals.selectors import facts_pending, pending_in
 from sources.purging import MARKER
 
 AMOUNTS = ("gross", "net", "vat")  # in the order they are shown
+_Sourced = tuple[UUID, Fact]  # with the id of its source
 
 
 @dataclass(frozen=True)
@@ -78,18 +78,22 @@ class LedgerForecast:
     def __init__(self, drafts: Drafts, operations: Collection[Operation]) -> None:
         self.drafts = drafts
         self._operations = operations
+        self._together: list[_Sourced] = []
+        self._books: dict[UUID | None, Book] = {}
 
     @cached_property
-    def _pending(self) -> list[tuple[UUID, Fact]]:
-        """With the id of its source. Only what can bear on the operations that are shown."""
+    def _pending(self) -> list[_Sourced]:
+        """Only what can bear on the operations that are shown."""
         shown = [each.fact for each in self._operations if each.fact]
         notes = {fact.note for fact in shown}
         parties = {fact.party for fact in shown if isinstance(fact, MoneyFact) and fact.party}
         near = Q(note__in=notes) | Q(change__fact__party__in=parties)
-        return facts_pending(pending_in(self.drafts.area).filter(near))
+        waiting = [each for each in self._operations if each.pending]
+        others = pending_in(self.drafts.area).filter(near).exclude(id__in=[e.id for e in waiting])
+        return facts_pending(others) + [(e.source_id, e.fact) for e in waiting if e.fact]
 
     @cached_property
-    def _accepted(self) -> list[tuple[UUID, Fact]]:
+    def _accepted(self) -> list[_Sourced]:
         """As they were proposed, from the sources that are shown."""
         sources = {each.source_id for each in self._operations}
         accepted = Operation.objects.filter(
@@ -104,23 +108,42 @@ class LedgerForecast:
         """One book for all the rows of a statement, which are too many to have one each."""
         return Drafts(self.drafts.area, pending_in(self.drafts.area)).book()
 
-    @cached_property
-    def whole_warnings(self) -> dict[UUID, list[str]]:
-        """By the id of the fact that they are about."""
-        found = defaultdict(list)
-        for warning in warnings_in(self.whole):
-            found[warning.fact.id].append(warning.text)
-        return found
-
     def edited(self, source_id: UUID) -> list[tuple[Fact, Fact]]:
         """The facts of a source that the reviewer edited, as proposed and as approved."""
         own = [fact for source, fact in self._accepted if source == source_id]
         return [(fact, self.drafts.approved_fact(fact)) for fact in own]
 
-    def with_all_pending(self, fact: Fact) -> Book:
-        return self.drafts.book_around(fact, fact, *(each for _, each in self._pending))
+    @cached_property
+    def _shown(self) -> list[_Sourced]:
+        """The pending ones. A bank's row goes by `whole`."""
+        waiting = [each for each in self._operations if each.pending and each.fact]
+        facts = [(each.source_id, each.fact) for each in waiting if each.fact]
+        return [(source, fact) for source, fact in facts if not getattr(fact, "bank_row", "")]
 
-    def with_its_source(self, fact: Fact, source_id: UUID) -> Book:
-        """As it would be if only what is pending from that source were accepted."""
-        own = (each for source, each in self._pending if source == source_id)
-        return self.drafts.book_around(fact, fact, *own)
+    @cached_property
+    def with_all_pending(self) -> Book:
+        return self._around(self._shown, self._pending)
+
+    @cached_property
+    def pending_entries(self) -> list[Entry]:
+        return [entry for entry in self.with_all_pending.live if entry.fact.pending]
+
+    def accept_together(self, operations: Collection[Operation]) -> None:
+        """From now on, each of these is judged with the others accepted."""
+        self._together = [(each.source_id, each.fact) for each in operations if each.fact]
+        self._books.clear()
+
+    def once_accepted(self, source_id: UUID) -> Book:
+        """If only what is pending from that source were accepted, or only what goes together."""
+        key = None if self._together else source_id
+        if key not in self._books:
+            if self._together:
+                self._books[key] = self._around(self._shown, self._together)
+            else:
+                shown = [pair for pair in self._shown if pair[0] == source_id]
+                own = [pair for pair in self._pending if pair[0] == source_id]
+                self._books[key] = self._around(shown, own)
+        return self._books[key]
+
+    def _around(self, about: list[_Sourced], extra: list[_Sourced]) -> Book:
+        return self.drafts.approved_around([f for _, f in about], (fact for _, fact in extra))

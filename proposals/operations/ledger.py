@@ -11,8 +11,8 @@ from brain.common.errors import Invalid
 from brain.ledger.facts import ALL_LABELS, Correction, FactKind, MoneyFact, labels_of
 from brain.ledger.models import Record
 from brain.ledger.parsing import BadField, editable_fields, fact_completed, fields_parse
-from brain.ledger.selectors import facts_of
 from brain.ledger.services import fact_apply
+from brain.ledger.standing import facts_of
 from brain.notes.models import Revision
 from proposals.content import FactContent
 from proposals.models import Operation

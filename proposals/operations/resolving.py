@@ -1,20 +1,21 @@
 """Filling in what an extractor may leave out: the entry referred to, the party, the currency."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from brain.common.text import as_uuid
 from brain.language.amounts import currencies_in
 from brain.ledger.book import Book
 from brain.ledger.entries import SUPERSEDED, Entry
-from brain.ledger.facts import TARGETS, EntryFact, MoneyFact
+from brain.ledger.facts import SETTLING, TARGETS, EntryFact, MoneyFact
 from brain.ledger.parsing import fact_completed, fact_pointing
 from brain.notes.lines import short_id
-from proposals.models import Operation
 from proposals.operations.family import Building
 
 _PLACE_IN_LIST = re.compile(r"#(\d{1,3})")
+_HEX = re.compile(r"[0-9a-f]{8,}")
 _LOOKS_LIKE_AN_ID = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}")  # as it is shown: F-2026-152 is none
 
 
@@ -22,18 +23,18 @@ def fact_resolved(
     fact: MoneyFact, target: str, cited: Sequence[str], building: Building
 ) -> tuple[MoneyFact, list[str]]:
     """The fact, and the faults that review cannot cure."""
-    book, is_document = building.drafts.book(), isinstance(fact, EntryFact)
+    is_document = isinstance(fact, EntryFact)
     faults: list[str] = []
     if is_document and not fact.currency:
         fact = replace(fact, currency=_first_currency([*cited, *building.bundle.texts]))
     if target:
-        fact, faults = _pointed(book, fact, target, building.earlier)
+        fact, faults = _pointed(building, fact, target)
     if is_document and not fact.party:
         fact = replace(fact, party="unknown")
         faults.append("It names no party, and has no target to take one from.")
     if is_document and not fact.currency:
-        usual = [entry.fact.currency for entry in book.live] or ["EUR"]
-        fact = replace(fact, currency=max(usual, key=usual.count))
+        usual = Counter(entry.fact.currency for entry in building.drafts.book().live)
+        fact = replace(fact, currency=max(usual, key=usual.__getitem__, default="EUR"))
         faults.append(f"The source names no currency, so {fact.currency} is assumed.")
     return fact_completed(fact), faults
 
@@ -45,14 +46,17 @@ def _first_currency(texts: Sequence[str]) -> str:
     return ""
 
 
-def _pointed(
-    book: Book, fact: MoneyFact, wanted: str, earlier: Mapping[int, Operation]
-) -> tuple[MoneyFact, list[str]]:
+def _pointed(building: Building, fact: MoneyFact, wanted: str) -> tuple[MoneyFact, list[str]]:
     prefix = wanted.strip("[] ").lower().replace("-", "")
+    meant = None
     if place := _PLACE_IN_LIST.fullmatch(wanted):
-        other = earlier.get(int(place[1]))
-        prefix = other.fact.id.hex if other and other.fact else ""
-    found = _candidates(book, fact, prefix, wanted)
+        other = building.earlier.get(int(place[1]))
+        meant = other.fact if other else None
+        prefix = meant.id.hex if meant else ""
+    if isinstance(meant, EntryFact) and meant.kind not in SETTLING:  # it stays in its note
+        found = [Entry(meant, meant)]
+    else:
+        found = _candidates(building.drafts.book_naming(prefix), fact, prefix, wanted)
     allowed = " or ".join(TARGETS[fact.kind])
 
     if len(found) == 1:
@@ -78,7 +82,7 @@ def _pointed(
 
 
 def _candidates(book: Book, fact: MoneyFact, prefix: str, reference: str) -> list[Entry]:
-    if len(prefix) >= 8:
+    if _HEX.fullmatch(prefix):
         by_id = [entry for entry in book.by_id.values() if entry.fact.id.hex.startswith(prefix)]
         if by_id:
             return by_id

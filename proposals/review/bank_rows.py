@@ -88,7 +88,7 @@ def rows_accept(caller: Caller, source_id: UUID, ticks: Collection[str], key: UU
     rows = rows_listed(each for each in operations if each.pending)
     if not {row.tick for row in rows} <= set(ticks):
         raise Conflict(batches.CHANGED)
-    verdicts.bank_rows_accept(caller, [row.operation for row in rows], key)
+    verdicts.checked_accept(caller, [row.operation for row in rows], key)
     return len(rows)
 
 
@@ -120,5 +120,5 @@ def source_accept(caller: Caller, source: Source) -> int:
     batch = batches.batch_of(waiting.exclude(BANK_ROW))
     count = batches.batch_accept(caller, batch.ids, batch.seen)
     ready = [row.operation for row in rows_listed(waiting.filter(BANK_ROW)) if row.ticked]
-    verdicts.bank_rows_accept(caller, ready, uuid4())
+    verdicts.checked_accept(caller, ready, uuid4())
     return count + len(ready)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from areas.access import Caller, area_lock
-from areas.models import Scope
+from areas.models import Area, Scope
 from brain.common.errors import Conflict, Invalid
 from brain.notes.changes import hooks_deferred, note_is_used
 from brain.notes.lines import short_id
@@ -98,10 +98,11 @@ def _chosen(caller: Caller, ids: Collection[UUID]) -> QuerySet[Operation]:
 
 
 def operations_locked(caller: Caller, operations: QuerySet[Operation]) -> QuerySet[Operation]:
-    areas = set()
-    for operation in operations:
-        caller.require(Scope.REVIEW, operation.area)
-        areas |= {operation.area, operation.source.area}
+    pairs = set(operations.order_by().values_list("area", "source__area"))
+    for area in caller.areas:
+        if any(area.id == own for own, _ in pairs):
+            caller.require(Scope.REVIEW, area)
+    areas = Area.objects.filter(id__in={key for pair in pairs for key in pair})
     for area in sorted(areas, key=lambda area: area.id):
         area_lock(area)
     return operations.all()
@@ -132,9 +133,7 @@ def batch_accept(
         raise Conflict(f"Nothing was applied, because of a change to {first.note_title}. {why}")
     if set(batch.ids) != set(ids) or batch.seen != seen:
         raise Conflict(CHANGED)
-    with hooks_deferred():
-        for each in batch.included:
-            verdicts.operation_accept(caller, each.operation, batch=key)
+    verdicts.checked_accept(caller, [each.operation for each in batch.included], key)
     return len(ids)
 
 

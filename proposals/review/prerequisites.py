@@ -20,13 +20,13 @@ def facts_awaited(forecast: LedgerForecast, fact: Fact) -> set[UUID]:
         or isinstance(fact, ContractChange)
     ):
         return set()
-    book = forecast.with_all_pending(fact)
+    book = forecast.with_all_pending
     entry = book.by_id[fact.id] if isinstance(fact, EntryFact) else None
     target = entry.target if entry else book.pointed_at(fact)
     needed = [target] if target else []
     names_its_invoice = target and target.fact.kind == FactKind.INVOICE
     if entry and fact.kind in SETTLING and not names_its_invoice and not entry.charged:
-        for other in book.live:  # it may go to any of them
+        for other in forecast.pending_entries:  # it may go to any of them
             if other.fact.kind == FactKind.INVOICE and other.party_key == entry.party_key:
                 needed.append(other)
     if entry and entry.amount < 0 and entry.invoice:  # a refund, without what it gives back

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from uuid import UUID
 
 from django.db.models import Q
@@ -139,7 +139,7 @@ class Preview:
 def previews(
     operations: Iterable[Operation], *, together: bool = False, apart: Collection[UUID] = ()
 ) -> list[Preview]:
-    """With `together`, each is checked as if the clean ones before it had been accepted.
+    """With `together`, each is checked as if the clean ones had been accepted too.
 
     Those in `apart` are not taken as accepted, clean or not.
     """
@@ -152,22 +152,51 @@ def previews(
         drafts.line_dates([key for each in own if each.pending for key in each.line_ids])
         seen = {each.id: seen_digest(drafts, each) for each in own if each.pending}
         others = area.sources.in_bulk({key for each in own for key in each.content.others})
+        if together:
+            forecast.accept_together([each for each in own if each.pending])
         for each in own:
             found[each.id] = preview = _preview(drafts, each, backlog)
             preview.others = {key: others[key] for key in each.content.others if key in others}
             preview.seen = seen.get(each.id, "")
             if each.pending:
-                preview.entry = each.family.preview(forecast, each, preview.values)
+                _foresee(preview, forecast)
             elif each.fact:
                 preview.entry = FactPreview(drafts.approved_fact(each.fact))
-            if preview.entry:
-                preview.flags = list(dict.fromkeys(preview.flags + preview.entry.warnings))
-            if each.fact and preview.clean:
-                preview.awaits = facts_awaited(forecast, each.fact)
             if together and preview.clean and not each.creates_note and each.id not in apart:
                 drafts.add(each)
                 backlog.landed |= {edit.id for edit in each.edits}
+        if together:
+            _without_the_unclean(
+                [found[e.id] for e in own if e.pending and e.fact], forecast, apart
+            )
     return [found[each.id] for each in operations]
+
+
+def _foresee(preview: Preview, forecast: LedgerForecast) -> None:
+    """Adds what it would do to the ledger."""
+    operation = preview.operation
+    flags = list(preview.flags)
+    if preview.draft and not preview.obstacle:
+        book = partial(forecast.once_accepted, operation.source_id)
+        flags += operation.family.faults_in(book, operation)
+    preview.entry = operation.family.preview(forecast, operation, preview.values)
+    preview.flags = list(dict.fromkeys(flags + (preview.entry.warnings if preview.entry else [])))
+    if operation.fact and preview.clean:
+        preview.awaits = facts_awaited(forecast, operation.fact)
+
+
+def _without_the_unclean(
+    taken: list[Preview], forecast: LedgerForecast, apart: Collection[UUID]
+) -> None:
+    """An invoice may be clean only thanks to a credit that is not. So the rest is checked again."""
+    while True:
+        clean = [each for each in taken if each.clean and each.operation.id not in apart]
+        if len(clean) == len(taken):
+            return
+        taken = clean
+        forecast.accept_together([each.operation for each in taken])
+        for each in taken:
+            _foresee(each, forecast)
 
 
 def seen_digest(drafts: Drafts, operation: Operation) -> str:

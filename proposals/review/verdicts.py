@@ -9,6 +9,7 @@ from areas.access import Caller, area_lock
 from areas.models import Scope
 from brain import wiring
 from brain.common.errors import Conflict, Invalid
+from brain.common.sql import rows
 from brain.common.text import one_line
 from brain.notes.changes import hooks_deferred, note_is_used, revision_undo
 from brain.notes.selectors import note_name
@@ -21,7 +22,7 @@ from proposals.review import guidance
 from proposals.review.decisions import standing_decisions
 from proposals.review.previews import seen_digest
 from proposals.selectors import creations_of, dependents_of, needing_note
-from proposals.services import matching_ask, source_settle
+from proposals.services import matching_ask, source_settle, sources_settle
 from sources.purging import MARKER
 
 PENDING, ACCEPTED, REJECTED = (
@@ -66,28 +67,44 @@ def operation_accept(
     return operation
 
 
-def bank_rows_accept(caller: Caller, operations: Sequence[Operation], batch: UUID) -> None:
-    """Pending rows of one statement, as proposed, in areas that are locked.
+def checked_accept(caller: Caller, operations: Sequence[Operation], batch: UUID) -> None:
+    """Pending ones, as proposed, that were checked together since their areas were locked.
 
     They are hundreds, so what `operation_accept` does for each is done once where it can be.
     """
-    drafts = {area: Drafts.for_review(area) for area in {each.area for each in operations}}
+    areas = {area: Drafts.for_review(area) for area in {each.area for each in operations}}
+    for area, drafts in areas.items():
+        caller.require(Scope.REVIEW, area)
+        drafts.preload(each.note for each in operations if each.area == area)
     decisions = []
     with hooks_deferred():
         for operation in operations:
-            caller.require(Scope.REVIEW, operation.area)
-            draft = drafts[operation.area].get(operation.note)
-            if not (draft and draft.note):  # its note has yet to be created, or is gone
+            drafts = areas[operation.area]
+            draft = drafts.get(operation.note)
+            is_plain = not operation.creates_note and not operation.link_to
+            if not (
+                is_plain and draft and draft.note
+            ):  # it may create a note, or have lost its own
                 operation_accept(caller, operation, batch=batch)
-                drafts[operation.area] = Drafts.for_review(operation.area)
+                for name in operation.notes_named:
+                    drafts.forget(name)
                 continue
-            approval = _approval(caller, drafts[operation.area], operation, Amendment())
-            operation.revision, operation.status = operation.family.apply(approval), ACCEPTED
-            operation.save(update_fields=("status", "revision"))
+            approval = _approval(caller, drafts, operation, Amendment())
+            operation.revision = operation.family.apply(approval)
+            drafts.add(operation)
+            operation.status = ACCEPTED
             decisions.append(_decision(caller, operation, Verdict.ACCEPTED, batch=batch))
+    _accepted_store([each.operation for each in decisions])
     Decision.objects.bulk_create(decisions)
-    if operations:
-        source_settle(operations[0].source)
+    sources_settle({each.source for each in operations})
+
+
+def _accepted_store(operations: list[Operation]) -> None:
+    rows(
+        "UPDATE proposals_operation SET status = 'accepted', revision_id = revision "
+        "FROM unnest(%s::uuid[], %s::uuid[]) AS given (key, revision) WHERE id = key",
+        [[each.id for each in operations], [each.revision_id for each in operations]],
+    )
 
 
 @transaction.atomic

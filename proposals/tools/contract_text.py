@@ -9,7 +9,7 @@ from brain.ledger.contract_text import outlook_of
 from brain.ledger.contracts import ENDED, Contract, fixed_costs
 from brain.ledger.facts import IN, Fact
 
-CONTRACTS_PAGE = 30
+CONTRACTS_PAGE = 15
 EARLIER_PRICES = 5
 
 
@@ -35,11 +35,11 @@ def contracts_rows(answer: Answer, shown: list[Contract], mark: Callable[[Fact],
     if not shown:
         return []
     note, today = answer.question.note, answer.book.today
-    rows = ["Contracts:", *(_contract(each, note, mark, today) for each in shown)]
+    rows = ["Contracts:", *(contract_row(each, note, mark, today) for each in shown)]
     return rows + fixed_rows(answer.contracts, answer.question.directions, today)
 
 
-def _contract(
+def contract_row(
     contract: Contract, note: str, mark: Callable[[Fact], str], today: datetime.date
 ) -> str:
     fact = contract.fact

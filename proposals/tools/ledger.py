@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import Annotated
 
 from django.db.models import Q
@@ -10,11 +11,11 @@ from pydantic import Field
 from areas.access import Caller
 from areas.models import Scope
 from brain.common.text import one_line
-from brain.ledger.asking import ALL, Answer, Question
+from brain.ledger.asking import ALL, Answer, Question, answer_to
 from brain.ledger.entries import Totals, totals_added
 from brain.ledger.facts import IN, OUT
 from brain.ledger.selectors import books_named, budgets_of
-from brain.ledger.timeline import events_of
+from brain.ledger.timeline import Event, events_of
 from brain.notes.selectors import note_name
 from proposals import extractors, kinds
 from proposals.drafts import Drafts
@@ -22,14 +23,15 @@ from proposals.kinds import Topic
 from proposals.operations.schema import Day, day
 from proposals.tools import ledger_text
 from proposals.tools.backlog import backlog_text
+from proposals.tools.bounds import bounded, shares
 from proposals.tools.contract_text import fixed_rows
 from proposals.tools.past import AsOf, as_of_day, as_of_text, outdated_text
 from proposals.tools.reading import AnyArea, Page
 from proposals.tools.rendering import Footnotes
 
 AnyNote = Annotated[str, Field(description="A note's name. Default: all notes.")]
-EVENTS = 150
-NOTES = 60
+EVENTS = 100
+NOTES = 20
 MEANINGS = (
     "Amounts include VAT, and the sums are exact: quote them, do not redo them. Agreed is accepted "
     "quotes with their chosen options; invoiced is invoices minus credits; paid is payments minus "
@@ -60,18 +62,20 @@ def brain_costs(
     if pending:
         return _draft_costs(caller, area, replace(asked, note=note_name(note)), page)
     footnotes, parts, books = Footnotes(), [], books_named(caller, area, note, then)
-    answers = []
+    answering = []
     for home, found, book in books:
-        answer = Answer(book, replace(asked, note=found.name if found else ""))
+        answer = answer_to(book, replace(asked, note=found.name if found else ""))
         is_whole = OUT in asked.directions and not (party.strip() or asked.has_period)
         budgets = budgets_of(home, found, then) if is_whole else {}
-        if not (answer.entries or answer.contracts or budgets):
-            continue
-        answers.append(answer)
-        rows = [f"# Costs of {found or home}{_narrowed(asked)}", *_summary(answer, budgets)]
-        facts = ledger_text.facts_behind(answer)
-        mark = ledger_text.source_marks(caller, home, facts, footnotes, then)
-        parts += ["\n".join(rows), ledger_text.answer_text(answer, mark, page)]
+        if answer.entries or answer.contracts or budgets:
+            answering.append((home, found, answer, budgets))
+    answers = [answer for _, _, answer, _ in answering]
+    sizes = ledger_text.page_sizes(answers)
+    listed = shares(2 * NOTES, [len(each.notes) + len(each.parties) for each in answers])
+    for (home, found, answer, budgets), size, most in zip(answering, sizes, listed, strict=True):
+        rows = [f"# Costs of {found or home}{_narrowed(asked)}", *_summary(answer, budgets, most)]
+        make = partial(ledger_text.answer_text, answer, page=page, size=size)
+        parts += ["\n".join(rows), ledger_text.with_sources(make, caller, home, footnotes, then)]
     if len(answers) > 1:
         parts.insert(0, "\n".join(["# All these areas together", *_together(answers, asked)]))
     if parts:
@@ -111,15 +115,24 @@ def _totals_rows(
     return rows
 
 
-def _summary(answer: Answer, budgets: dict[str, Decimal]) -> list[str]:
+def _summary(answer: Answer, budgets: dict[str, Decimal], most: int) -> list[str]:
+    """`most` is for its notes and parties together."""
     asked = answer.question
     rows = _totals_rows(answer.totals(OUT), answer.totals(IN), asked, budgets)
+    most_notes, most_parties = shares(most, [len(answer.notes), len(answer.parties)])
     if not asked.note:
-        for name, costs, income in answer.notes[:NOTES]:
+        latest = list(dict.fromkeys(work.note for work in answer.latest_works))[:most_notes]
+        shown = answer.notes
+        if len(shown) > most_notes:
+            shown = [each for each in shown if each[0] in latest]
+        for name, costs, income in shown:
             rows.append(f"- Note {name}: {ledger_text.both_ways_text(costs, income)}")
-        if len(answer.notes) > NOTES:
-            rows.append(f"These are {NOTES} of {len(answer.notes)} notes. For another, give note.")
-    return rows + ledger_text.party_rows(answer) + ledger_text.owed_rows(answer)
+        if len(shown) < len(answer.notes):
+            rows.append(
+                f"These are the {len(shown)} last active of {len(answer.notes)} notes. "
+                "For another, give note."
+            )
+    return rows + ledger_text.party_rows(answer, most_parties) + ledger_text.owed_rows(answer)
 
 
 def _together(answers: list[Answer], asked: Question) -> list[str]:
@@ -132,9 +145,11 @@ def _together(answers: list[Answer], asked: Question) -> list[str]:
 def _draft_costs(caller: Caller, area: str, asked: Question, page: int) -> str:
     caller.require(Scope.PROPOSE)
     parts = ["Pending entries are not approved. Refer to them, but do not report them as facts."]
-    for home in caller.areas_named(area):
-        book = Drafts.for_extractor(home, extractors.AGENT).book()
-        text = ledger_text.answer_text(Answer(book, asked), ledger_text.id_mark, page)
+    homes = caller.areas_named(area)
+    books = [Drafts.for_extractor(home, extractors.AGENT).book() for home in homes]
+    answers = [answer_to(book, asked) for book in books]
+    for home, answer, size in zip(homes, answers, ledger_text.page_sizes(answers), strict=True):
+        text = ledger_text.answer_text(answer, ledger_text.id_mark, page, size)
         parts.append(f"# Ledger of {home}\n{text or '(empty)'}")
     return _joined(*parts)
 
@@ -150,18 +165,20 @@ def brain_timeline(
     each with how it moved, and the dates of quotes, invoices and payments."""
     first, then = day(since), as_of_day(as_of)
     footnotes, parts, books = Footnotes(), [], books_named(caller, area, note, then)
+    timelines = []
     for home, found, book in books:
-        name = found.name if found else ""
-        events = [e for e in events_of(book, name) if not (first and e.date and e.date < first)]
-        if not events:
-            continue
-        shown = events[:EVENTS] if first else events[-EVENTS:]
-        facts = ledger_text.facts_in(book, name)
-        mark = ledger_text.source_marks(caller, home, facts, footnotes, then)
-        rows = [ledger_text.event_text(event, name, mark) for event in shown]
-        if len(events) > EVENTS:
-            rows.append(f"These are {EVENTS} of {len(events)}. For the others, use since or note.")
-        parts.append("\n".join([f"# Timeline of {found or home}", *rows]))
+        events = events_of(book, found.name if found else "")
+        if events := [e for e in events if not (e.date and e.date < first)] if first else events:
+            timelines.append((home, found, events))
+    sizes = shares(EVENTS, [len(events) for _, _, events in timelines])
+    for (home, found, events), size in zip(timelines, sizes, strict=True):
+        shown = events[:size] if first else events[-size:]
+        make = partial(_events_text, shown, found.name if found else "")
+        rows = [f"# Timeline of {found or home}"]
+        rows.append(ledger_text.with_sources(make, caller, home, footnotes, then))
+        if len(events) > size:
+            rows.append(f"These are {size} of {len(events)}. For the others, use since or note.")
+        parts.append("\n".join(rows))
     if parts:
         parts.append(ledger_text.today_text(then))
     elif then:
@@ -175,9 +192,13 @@ def brain_timeline(
     return _joined(as_of_text(then), *parts, footnotes.text(), backlog_text(areas, which, then))
 
 
+def _events_text(events: list[Event], note: str, mark: ledger_text.Mark) -> str:
+    return "\n".join(ledger_text.event_text(event, note, mark) for event in events)
+
+
 def _on(note: str) -> Q:
     return Q(note=note_name(note.rpartition("/")[2])) if note.strip() else Q()
 
 
 def _joined(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+    return bounded("\n\n".join(filter(None, parts)))

@@ -1,7 +1,7 @@
 """The ledger as Markdown for a model."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
@@ -19,52 +19,46 @@ from brain.ledger.selectors import traces_of, warnings_in
 from brain.ledger.timeline import Event, Subject, subjects_of
 from brain.notes.lines import short_id
 from proposals.tools import comparison_text, contract_text
+from proposals.tools.bounds import shares
 from proposals.tools.rendering import Footnotes
 
-ENTRIES_PAGE = 80
-ROWS_PAGE = 120  # of documents
-MOST_LISTED = 30
+ENTRIES_PAGE = 36
+ENTRIES_UNPAGED = 56  # so many more fit if there are not hundreds of notes and parties to list
+MOST_MOVES = 3
+ROWS_PAGE = 80  # of documents
+MOST_LISTED = 20
 _OF_INCOME = {"paid": "received", "to_pay": "owed to you", "paid_ahead": "received ahead"}
 Mark = Callable[[Fact], str]
 
 
-def source_marks(
+def with_sources(
+    make: Callable[[Mark], str],
     caller: Caller,
     area: Area,
-    facts: list[Fact],
     footnotes: Footnotes,
     as_of: datetime.date | None = None,
-) -> Mark:
-    """For answering: where each fact comes from."""
-    traces = traces_of(caller, area, facts, as_of)
+) -> str:
+    """For answering: each fact with where it comes from. A dry run tells which facts show."""
+    shown: list[Fact] = []
+
+    def note_down(fact: Fact) -> str:
+        shown.append(fact)
+        return ""
 
     def mark(fact: Fact) -> str:
         trace = traces[fact.id]
         numbers = footnotes.numbers(trace.citations)
         return footnotes.mark(numbers, trace.revision, reworded=trace.reworded)
 
-    return mark
+    text = make(note_down)
+    traces = traces_of(caller, area, shown, as_of)
+    return make(mark) if shown else text
 
 
 def id_mark(fact: Fact) -> str:
     """For extracting: what to name it by, and how old it is."""
     state = "pending" if fact.pending else "approved"
     return f"[{short_id(fact.id)}, {state}, as of {fact.said_on}]"
-
-
-def facts_in(book: Book, note: str) -> list[Fact]:
-    """All that the text of a note's ledger can mention."""
-    dates = [fact for fact in book.dates if note in ("", fact.note)]
-    return [*facts_behind(Answer(book, Question(note))), *dates]
-
-
-def facts_behind(answer: Answer) -> list[Fact]:
-    facts: list[Fact] = []
-    for entry in answer.entries:
-        facts += entry.history
-    for contract in answer.contracts:
-        facts += contract.history
-    return facts
 
 
 def totals_text(
@@ -96,26 +90,31 @@ def amounts_text(book: Book, note: str, mark: Mark, page: int = 1) -> str:
     return answer_text(Answer(book, Question(note)), mark, page)
 
 
-def answer_text(answer: Answer, mark: Mark, page: int = 1) -> str:
+def page_sizes(answers: Sequence[Answer]) -> list[int]:
+    """How many entries of each go on a page that they share."""
+    counts = [len(answer.entries) for answer in answers]
+    return shares(ENTRIES_UNPAGED if sum(counts) <= ENTRIES_UNPAGED else ENTRIES_PAGE, counts)
+
+
+def answer_text(answer: Answer, mark: Mark, page: int = 1, size: int = 0) -> str:
     """Contracts, entries by work with the last active first, and then the warnings."""
     book, note = answer.book, answer.question.note
-    asked = set(answer.entries)
-    works = sorted(answer.works, key=lambda work: work.entries[-1].order, reverse=True)
-    entries = [entry for work in works for entry in work.entries if entry in asked]
-    shown = entries[(page - 1) * ENTRIES_PAGE : page * ENTRIES_PAGE]
+    works, entries = answer.latest_works, answer.by_work
+    size = size or page_sizes([answer])[0]
+    shown = entries[(page - 1) * size : page * size]
     contracts = contract_text.page_of(answer.contracts, page, book.today)
     rows = contract_text.contracts_rows(answer, contracts, mark)
     room = ROWS_PAGE
     for work, own in groupby(shown, lambda entry: entry.work):
         rows.append(_work_head(answer, work))
-        rows += [_entry(entry, mark) for entry in own]
+        rows += [entry_text(entry, mark) for entry in own]
         if table := comparison_text.work_rows(answer, work):
             room -= len(table)
             if room < 0 and len(works) > 1:
                 table = ["For this work's rows, call brain_costs with its note and party."]
             rows += table
     more_contracts = contract_text.page_of(answer.contracts, page + 1, book.today)
-    if len(entries) > page * ENTRIES_PAGE or more_contracts:
+    if len(entries) > page * size or more_contracts:
         rows.append(
             f"The totals cover all {len(entries)} entries. For more of them, call brain_costs "
             f"with page={page + 1}."
@@ -153,18 +152,21 @@ def _spare_text(refunds: list[RefundOwed]) -> str:
     return "; ".join(parts)
 
 
-def party_rows(answer: Answer) -> list[str]:
+def party_rows(answer: Answer, most: int = MOST_LISTED) -> list[str]:
     """What went to and came from each, refunds apart."""
-    rows = []
-    for party in answer.parties[:MOST_LISTED]:
+    rows, shown = [], answer.parties
+    if len(shown) > most:
+        shown = sorted(shown, key=lambda party: party.last_day, reverse=True)[:most]
+    for party in shown:
         row = f"- Party {party.name}: {both_ways_text(party.totals, party.income)}"
         for currency, amount in party.refunded.items():
             paid = money(party.totals[currency].paid + amount, currency)
             row += f" ({paid} was paid, and {money(amount, currency)} refunded)"
         rows.append(row)
-    if len(answer.parties) > MOST_LISTED:
+    if len(answer.parties) > most:
         rows.append(
-            f"These are {MOST_LISTED} of {len(answer.parties)} parties. For another, give party."
+            f"These are the {most} last active of {len(answer.parties)} parties. "
+            "For another, give party."
         )
     return rows
 
@@ -176,7 +178,7 @@ def _work_head(answer: Answer, work: Work) -> str:
     return f"{kind} “{work.name}”{where}: {totals}"
 
 
-def _entry(entry: Entry, mark: Mark) -> str:
+def entry_text(entry: Entry, mark: Mark) -> str:
     fact = entry.fact
     text = f"- {fact.date or 'undated'}: {fact.name}, {fact.shown('gross')}"
     if fact.net is not None:
@@ -230,8 +232,11 @@ def _state(entry: Entry) -> list[str]:
     return parts + [f"{label} {value}" for label, value in details.items() if value]
 
 
-def dates_text(book: Book, note: str, mark: Mark) -> str:
-    return "\n".join(f"- {s.name}: {_when(s)} {_moves(s, mark)}" for s in subjects_of(book, note))
+def dates_text(book: Book, note: str, mark: Mark, most_moves: int | None = MOST_MOVES) -> str:
+    rows = []
+    for subject in subjects_of(book, note):
+        rows.append(f"- {subject.name}: {_when(subject)} {_moves(subject, mark, most_moves)}")
+    return "\n".join(rows)
 
 
 def today_text(as_of: datetime.date | None = None) -> str:
@@ -252,16 +257,20 @@ def _when(subject: Subject) -> str:
     return f"{day} ({said})" if said else day
 
 
-def _moves(subject: Subject, mark: Mark) -> str:
+def _moves(subject: Subject, mark: Mark, most: int | None) -> str:
     moves = [mark(subject.current)]  # first, as sources are numbered when they are marked
-    for fact in subject.earlier:
+    earlier = subject.earlier
+    for fact in earlier[:most]:
         is_a_plain_day = fact.date and not (fact.time or fact.every)
         moves.append(f"{fact.date if is_a_plain_day else fact.when} {mark(fact)}")
+    if most and (older := len(earlier[most:])):
+        moves.append(f"{older} more, which brain_read gives with all_citations=true")
     return "; before that ".join(moves)
 
 
 def event_text(event: Event, note: str, mark: Mark) -> str:
     where = f" (note {event.fact.note})" if event.fact.note != note else ""
     if event.subject:
-        return f"- {_when(event.subject)}: {event.text}{where} {_moves(event.subject, mark)}"
+        moves = _moves(event.subject, mark, MOST_MOVES)
+        return f"- {_when(event.subject)}: {event.text}{where} {moves}"
     return f"- {event.date}: {event.text}{where} {mark(event.fact)}"

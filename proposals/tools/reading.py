@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -13,35 +14,39 @@ from areas.access import Caller
 from areas.models import Area, Scope, Section, Shape, Status
 from brain.common.addresses import link_offer
 from brain.common.errors import Invalid, NotFound
-from brain.ledger.asking import Answer, Question, firm_of
+from brain.common.text import tokens_in
+from brain.ledger.asking import Question, answer_to, firm_of
 from brain.ledger.facts import IN
 from brain.ledger.selectors import book_of, budgets_of
 from brain.notes.models import Note
 from brain.notes.past import note_as_of
 from brain.notes.selectors import (
+    MOST_EARLIER,
     is_linked,
     linked_automatically,
     note_backlinks,
     note_get,
     note_links,
     note_list,
-    note_name,
     note_sections,
     notes_using,
 )
+from brain.search.query.answering import Answering
 from brain.search.query.ranking import WEAK, Hit, search
 from proposals import extractors
 from proposals.bundle import Bundle
-from proposals.drafts import Drafts
+from proposals.drafts import Draft, Drafts
 from proposals.operations.schema import Day, day
 from proposals.tools import ledger_text, rendering
 from proposals.tools.backlog import backlog_text
+from proposals.tools.bounds import MOST_TOKENS, bounded, text_page
 from proposals.tools.past import AsOf, as_of_day, as_of_text
 from proposals.tools.rendering import Footnotes, quoted, source_label
 from sources.models import Source
 from sources.selectors import source_get
 
 LIST_PAGE = 100
+HITS_TOKENS, FOOTNOTE_TOKENS = 7000, 60
 AnyArea = Annotated[str, Field(description="An area's name. Default: all areas.")]
 Page = Annotated[int, Field(ge=1, le=100_000)]
 
@@ -67,8 +72,15 @@ def brain_search(
     filters = {"area": area, "kind": kind, "role": role, "type": type, "status": status}
     days = {"since": day(since), "until": day(until)}
     results = search(caller, query, limit=limit, journal=journal, **days, **filters)
-    parts = [results.notice, WEAK if results.weak else ""]
-    parts += [f"{number}. {_hit(hit)}" for number, hit in enumerate(results.hits, 1)]
+    parts, footnotes = [results.notice, WEAK if results.weak and results.hits else ""], Footnotes()
+    tokens = 0
+    for number, hit in enumerate(results.hits, 1):
+        parts.append(f"{number}. {_hit(hit, footnotes)}")
+        tokens += tokens_in(parts[-1])
+        if number < len(results.hits) and tokens + FOOTNOTE_TOKENS * len(footnotes) > HITS_TOKENS:
+            parts.append(f"The other {len(results.hits) - number} hits do not fit. Use a filter.")
+            break
+    parts.append(footnotes.text("Cited"))
     if not results.hits:
         parts.append("Nothing found. Try other words, or brain_list to see which notes exist.")
     elif any(hit.kind == "source" for hit in results.hits):
@@ -84,7 +96,7 @@ def brain_search(
     return "\n\n".join(filter(None, parts))
 
 
-def _hit(hit: Hit) -> str:
+def _hit(hit: Hit, footnotes: Footnotes) -> str:
     item = hit.item
     archived = ", archived" if item.status == Status.ARCHIVED else ""
     if isinstance(item, Note):
@@ -99,7 +111,15 @@ def _hit(hit: Hit) -> str:
         head = f"Source {source_label(item)} (in {item.area}{parent}{archived})"
         if hit.section:
             head += ", by its card: a description, not its text"
-    return f"{head}\n   > {hit.snippet}"
+    rows = [_answering(line, footnotes) for line in hit.lines] or [f"> {hit.snippet}"]
+    rows += [f"Changed since, in the note {each.note}: {each.text}." for each in hit.replaced]
+    return "\n   ".join([head, *rows])
+
+
+def _answering(line: Answering, footnotes: Footnotes) -> str:
+    own = footnotes.numbers(line.citations)
+    mark = footnotes.mark(own, line.trace.revision, reworded=line.trace.reworded)
+    return f"> {line.text}{f'. Now: {line.state}' if line.state else ''} {mark}"
 
 
 def brain_list(
@@ -116,21 +136,29 @@ def brain_list(
     filters = {name: value for name, value in (("role", role), ("status", status)) if value}
     notes = note_list(caller, area).filter(**filters)
     shown = list(notes[(page - 1) * LIST_PAGE : page * LIST_PAGE])
-    parts = []
+    total, parts = notes.count(), []
     for each in caller.areas_named(area):
-        rows = [f"- {n.name}: {quoted(n.title)} ({_facts(n)})" for n in shown if n.area == each]
-        if pending and page == 1:
-            rows += [
-                f"- {draft.name}: {quoted(draft.title)} ({draft.shape.name}, pending)"
-                for draft in _drafts(caller, each).proposed()
-            ]
+        rows = [note_row(note) for note in shown if note.area == each]
+        if pending:  # they come after all the approved ones
+            proposed = _drafts(caller, each).proposed_heads()
+            first = max((page - 1) * LIST_PAGE - total, 0)
+            rows += map(pending_row, proposed[first : max(page * LIST_PAGE - total, 0)])
+            total += len(proposed)
         if not rows:
             elsewhere = notes.filter(area=each).exists()
             rows = ["(on another page)" if elsewhere else "(no approved notes)"]
         parts.append("\n".join([f"# {each.name}: {each.description}", *rows]))
-    if (total := notes.count()) > page * LIST_PAGE:
+    if total > page * LIST_PAGE:
         parts.append(f"There are {total} notes. For more, call again with page={page + 1}.")
-    return "\n\n".join(parts) or "This token has access to no area."
+    return bounded("\n\n".join(parts)) or "This token has access to no area."
+
+
+def note_row(note: Note) -> str:
+    return f"- {note.name}: {quoted(note.title)} ({_facts(note)})"
+
+
+def pending_row(draft: Draft) -> str:
+    return f"- {draft.name}: {quoted(draft.title)} ({draft.shape.name}, pending)"
 
 
 def _kind(note: Note) -> str:
@@ -165,38 +193,43 @@ def brain_read(
         bool, Field(description="For extracting only: line ids, and unapproved lines too.")
     ] = False,
     as_of: AsOf = "",
+    all_citations: bool = False,
+    page: Page = 1,
 ) -> str:
     """Read a note: approved text, dates and exact cost totals, each with its sources. The best
     place to answer from."""
     then = as_of_day(as_of, pending=pending)
     if pending:
-        return _read_draft(caller, caller.area(area), name, section)
+        return text_page(_read_draft(caller, caller.area(area), name, section), page, MOST_TOKENS)
+    most_earlier = None if all_citations else MOST_EARLIER
     note = note_get(caller, area, name)
     link_offer(note.get_absolute_url())
     wanted = _sections(note.shape, section)
     head = [f"# {note.title}"]
     if then:
-        past = note_as_of(caller, note, then)
+        past = note_as_of(caller, note, then, most_earlier)
         sections = past.sections
         head += [f"{note}: {_kind(past.note)}", as_of_text(then)]
         head += _links(past.links, past.backlinks, past.automatic_links)
     else:
-        sections = note_sections(caller, note)
+        sections = note_sections(caller, note, most_earlier)
         head.append(f"{note}: {_facts(note)}")
         if is_linked(note):
             backlinks = list(note_backlinks(caller, note))
             head += _links(note_links(caller, note), backlinks, linked_automatically(note))
     sections = [each for each in sections if each.section in wanted]
     footnotes = Footnotes()
-    ledger = _ledger_parts(caller, note, footnotes, then)
+    ledger = _ledger_parts(caller, note, footnotes, then, most_earlier)
     parts = ["\n".join(head)]
     for each in sections:
         part = "" if each.section.retired else each.section.ledger
         parts.append(rendering.approved_section(each, footnotes, ledger.pop(part, str)))
     if not section.strip():  # the shape has no place for them
         parts += [f"## {p.capitalize()}\n{text}" for p, make in ledger.items() if (text := make())]
-    parts += [footnotes.text(passages=passages), backlog_text([note.area], Q(note=note.name), then)]
-    return "\n\n".join(filter(None, parts))
+    text = "\n\n".join(filter(None, [*parts, footnotes.text(passages=passages)]))
+    backlog = backlog_text([note.area], Q(note=note.name), then)  # each page warns of that
+    shown = text_page(text, page, MOST_TOKENS - tokens_in(backlog))
+    return "\n\n".join(filter(None, [shown, backlog]))
 
 
 def _links(
@@ -213,31 +246,40 @@ def _links(
 
 
 def _ledger_parts(
-    caller: Caller, note: Note, footnotes: Footnotes, as_of: datetime.date | None
+    caller: Caller,
+    note: Note,
+    footnotes: Footnotes,
+    as_of: datetime.date | None,
+    most_moves: int | None,
 ) -> dict[str, Callable[[], str]]:
     """Made when they are placed, so that the sources are numbered in reading order."""
     book, budgets = book_of(note.area, as_of), budgets_of(note.area, note, as_of)
-    own, firm = Answer(book, Question(note.name)), firm_of(book, note.name, note.title)
-    facts = ledger_text.facts_in(book, note.name) + (ledger_text.facts_behind(firm) if firm else [])
-    mark = ledger_text.source_marks(caller, note.area, facts, footnotes, as_of)
+    own, firm = answer_to(book, Question(note.name)), firm_of(book, note.name, note.title)
+    sizes = ledger_text.page_sizes([own, firm] if firm else [own])
 
-    def amounts() -> str:
+    def with_sources(make: Callable[[ledger_text.Mark], str]) -> str:
+        return ledger_text.with_sources(make, caller, note.area, footnotes, as_of)
+
+    def amounts(mark: ledger_text.Mark) -> str:
         rows = []
-        if costs := ledger_text.totals_text(book.totals(note.name), budgets):
+        if costs := ledger_text.totals_text(own.totals(), budgets):
             rows.append(f"Exact totals, with VAT: {costs}")
-        if income := ledger_text.totals_text(book.totals(note.name, IN), direction=IN):
+        if income := ledger_text.totals_text(own.totals(IN), direction=IN):
             rows.append(f"Income, apart from costs, with VAT: {income}")
-        rows += [*ledger_text.owed_rows(own), ledger_text.answer_text(own, mark)]
+        rows += [*ledger_text.owed_rows(own), ledger_text.answer_text(own, mark, size=sizes[0])]
         if firm:
             rows.append(f"All money with this party in {note.area}. It counts in the notes named:")
-            rows += [*ledger_text.party_rows(firm), ledger_text.answer_text(firm, mark)]
+            rows += [
+                *ledger_text.party_rows(firm),
+                ledger_text.answer_text(firm, mark, size=sizes[1]),
+            ]
         return "\n".join(filter(None, rows))
 
-    def dates() -> str:
-        text = ledger_text.dates_text(book, note.name, mark)
+    def dates(mark: ledger_text.Mark) -> str:
+        text = ledger_text.dates_text(book, note.name, mark, most_moves)
         return text and f"Dates:\n{text}\n{ledger_text.today_text(as_of)}"
 
-    return {"amounts": amounts, "dates": dates}
+    return {"amounts": partial(with_sources, amounts), "dates": partial(with_sources, dates)}
 
 
 def _drafts(caller: Caller, area: Area) -> Drafts:
@@ -247,10 +289,11 @@ def _drafts(caller: Caller, area: Area) -> Drafts:
 
 def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
     drafts = _drafts(caller, area)
-    draft = drafts.get(drafts.name_now(note_name(name.strip().removeprefix(f"{area.name}/"))))
+    wanted = drafts.name_as_given(name)
+    drafts.preload_heads(wanted)
+    draft = drafts.get(drafts.name_now(wanted))
     if draft is None:
         raise NotFound(f"There is no note “{name}” in {area}, approved or pending. See brain_list.")
-    dates = drafts.line_dates([edit.id for edit in draft.edits])
     state = "approved" if draft.note else "pending"
     head = [
         f"# {draft.title}",
@@ -260,7 +303,7 @@ def _read_draft(caller: Caller, area: Area, name: str, section: str) -> str:
     if draft.links:
         head.append(f"Links to: {', '.join(sorted(draft.links))}")
     shown = [s for s in _sections(draft.shape, section) if not s.retired or draft.visible(s.key)]
-    parts = ["\n".join(head), *(rendering.draft_section(draft, s, dates) for s in shown)]
+    parts = ["\n".join(head), *(rendering.draft_section(drafts, draft, s) for s in shown)]
     for part, make in (("amounts", ledger_text.amounts_text), ("dates", ledger_text.dates_text)):
         if not section.strip() or shown == [draft.shape.ledger_section(part)]:
             text = make(drafts.book(), draft.name, ledger_text.id_mark)

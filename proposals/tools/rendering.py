@@ -1,12 +1,10 @@
 """Notes and sources as Markdown for a model."""
 
-import datetime
 import hashlib
 import re
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from uuid import UUID
 
 from areas.models import Area, Section
 from brain.common.addresses import link_offer
@@ -17,7 +15,7 @@ from brain.notes.markdown import join_lines
 from brain.notes.models import Citation, Revision
 from brain.notes.selectors import CitedLine, SectionText
 from proposals.bundle import Bundle, Slice
-from proposals.drafts import Draft
+from proposals.drafts import Draft, Drafts
 from sources.models import Source, State
 from sources.passages import highlighted
 from sources.readers.contract import QUOTED, SIGNATURE
@@ -104,7 +102,13 @@ def _slice(root: Source, piece: Slice) -> str:
         )
     if reading.meta.get("bulk"):
         about.append("Its headers mark this as bulk mail.")
-    return "\n".join([*about, f"<{tag}>", text, f"</{tag}>"])
+    rows = [*about, f"<{tag}>", text, f"</{tag}>"]
+    if piece.skipped:
+        rows.append(
+            f"Left out here: {piece.skipped} characters of quoted history that the earlier mails "
+            "of its thread hold."
+        )
+    return "\n".join(rows)
 
 
 def _line_text(text: str) -> str:
@@ -117,12 +121,16 @@ class Footnotes:
 
     def __init__(self) -> None:
         self._cited: dict[Source, list[Citation]] = {}
+        self._numbers: dict[Source, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._cited)
 
     def numbers(self, citations: list[Citation]) -> list[str]:
         for citation in citations:
             self._cited.setdefault(citation.source, []).append(citation)
-        order = list(self._cited)
-        return list(dict.fromkeys(str(order.index(each.source) + 1) for each in citations))
+            self._numbers.setdefault(citation.source, len(self._cited))
+        return list(dict.fromkeys(str(self._numbers[each.source]) for each in citations))
 
     def mark(self, own: list[str], revision: Revision, *more: str, reworded: bool) -> str:
         marks = [", ".join(own)] if own else []
@@ -136,13 +144,13 @@ class Footnotes:
             marks.append(f"no passage to show, approved by {revision.approved_by}")
         return f"[{'; '.join([*marks, *more])}]"
 
-    def text(self, *, passages: bool = False) -> str:
+    def text(self, heading: str = "Sources", *, passages: bool = False) -> str:
         listed = []
         for number, (source, citations) in enumerate(self._cited.items(), 1):
             listed.append(f"[{number}] {source_label(source)}")
             if passages:
                 listed += dict.fromkeys(f"    > {one_line(each.text, 600)}" for each in citations)
-        return "\n".join(["## Sources", *listed]) if listed else ""
+        return "\n".join([f"## {heading}", *listed]) if listed else ""
 
 
 def approved_section(section: SectionText, footnotes: Footnotes, ledger: Callable[[], str]) -> str:
@@ -157,15 +165,18 @@ def _with_mark(line: CitedLine, footnotes: Footnotes) -> str:
     own = footnotes.numbers(line.citations)
     earlier = [number for number in footnotes.numbers(line.earlier) if number not in own]
     more = [f"an earlier wording cited {', '.join(earlier)}"] if earlier else []
+    if line.more_earlier:
+        more.append(f"{line.more_earlier} older citations need all_citations=true")
     mark = footnotes.mark(own, line.origin.revision, *more, reworded=line.origin.reworded)
     text = _line_text(line.line.wording)
     return text + ("\n" if "\n" in text else " ") + mark
 
 
-def draft_section(draft: Draft, section: Section, dates: dict[UUID, datetime.date]) -> str:
-    """Approved and pending lines with their ids. `dates` has the date of each one's source."""
+def draft_section(drafts: Drafts, draft: Draft, section: Section) -> str:
+    """Approved and pending lines with their ids, and the date of each one's source."""
     showing = draft.visible(section.key)
     approved = lines.visible([e for e in draft.edits if e.id not in draft.pending], section.key)
+    dates = drafts.line_dates([line.id for line in (*approved, *showing)])
     rows = []
     for line in sorted({*approved, *showing}, key=lambda e: (e.position, len(e.ancestors))):
         marks = [lines.short_id(line.id), "pending" if line.id in draft.pending else "approved"]

@@ -34,7 +34,7 @@ from sources.models import (
     Thumbnail,
 )
 from sources.originals import original_response, original_withheld
-from sources.passages import highlighted
+from sources.passages import Haystack, highlighted
 from sources.pictures import page_picture, pages_marked
 from sources.purging import source_purge
 from sources.refiling import source_refile, stayed_behind
@@ -64,6 +64,10 @@ def source_page(request: PageRequest, source_id: UUID) -> HttpResponse:
     cited = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,9})-([0-9]{1,9})", request.GET.get("cite", ""))
     if cited and (named := source.readings.filter(id=cited[1]).first()):
         reading, spans = named, [(int(cited[2]), int(cited[3]), "passage")]
+    elif reading and (wanted := request.GET.get("find", "")[:1000]):  # as a search's hit links here
+        haystack = Haystack(reading)
+        if found := haystack.find(wanted) or haystack.find(wanted, quoted=True):
+            spans = [(found.start, found.end, "passage")]
     # Its card decides the suggestion, and whether a rule files it.
     awaits_its_card = is_unfiled and awaiting_cards(Source.objects.filter(id=source.id)).exists()
     moving = source.busy or awaits_its_card

@@ -182,6 +182,7 @@ def test_outdated_lines_are_bounded_and_take_no_more_queries(owner, paper, monke
             note = note_create(owner, "house", type="room", title=f"Room {number}")
             paper(f"2026-03-0{number}", section(f"- Old {number}.", "- Kept.", note=note.name))
             note_edit(owner, note, sections={"Current state": "", "Decisions": "- Kept.\n- New."})
+        brain_timeline(owner)  # which loads the ledger
         with CaptureQueriesContext(connection) as queries:
             return brain_timeline(owner, as_of="2026-05-01"), len(queries)
 

@@ -151,6 +151,7 @@ def test_queries_do_not_grow_with_entries(web, api, bathroom, url):
     for many in (1, 6):
         for _ in range(many):
             add(api, "payment", 2, target=add(api, "invoice", 5, target=add(api, "quote", 5)))
+        web.get(url)  # which loads the ledger
         with CaptureQueriesContext(connection) as queries:
             assert web.get(url).status_code == 200
         counts.append(len(queries))

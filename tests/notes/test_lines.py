@@ -73,3 +73,13 @@ def test_a_diff_holds_both_texts_whole(old, new):
     pieces = word_diff(old, new)
     assert "".join(text for mark, text in pieces if mark != "ins") == old
     assert "".join(text for mark, text in pieces if mark != "del") == new
+
+
+def test_a_long_paragraph_is_compared_word_by_word():
+    words = [f"woord{number % 900}" for number in range(2500)]
+    changed = [*words[:1200], "anders", *words[1201:]]
+    pieces = word_diff(" ".join(words), " ".join(changed))
+    assert [each for each in pieces if each[0] != "same"] == [
+        ("del", "woord300"),
+        ("ins", "anders"),
+    ]

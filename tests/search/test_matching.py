@@ -6,9 +6,10 @@ from datetime import date
 import pytest
 
 from brain.notes.services import note_create, note_edit
+from brain.search.query.parsing import Term
 from brain.search.query.ranking import search
 from brain.search.query.related import related_notes
-from brain.search.query.snippets import snippet_of
+from brain.search.query.snippets import Matcher
 from proposals.review.verdicts import operation_accept
 from proposals.tools.reading import brain_search
 from tests.support.making import mail, propose, read_source, section, work
@@ -175,5 +176,6 @@ def test_what_is_written_exactly_so_goes_first(owner, keywords_only, query, righ
 
 
 def test_a_snippet_of_a_long_passage_shows_the_match():
-    snippet = snippet_of("vulling " * 150 + "de wandtegels " + "slot " * 150, "tegels")
+    matcher = Matcher("tegels", [Term("", "", "", word="tegels", share=1)])
+    snippet = matcher.snippet("vulling " * 150 + "de wandtegels " + "slot " * 150)
     assert (snippet[0], "wandtegels" in snippet, len(snippet) <= 500) == ("…", True, True)

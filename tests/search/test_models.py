@@ -87,10 +87,11 @@ def test_prompts_go_where_they_belong(owner, endpoint, profiles):
     read_source(owner, TEXTS["Garden"], title="Garden")
     work("embed")
     assert first(owner) == ("Garden", "")
-    assert (endpoint.texts, endpoint.keys) == (
+    assert (endpoint.passages, endpoint.keys) == (
         [TEXTS["Garden"], "Q: fruit trees"],
         {"Bearer sesame"},
     )
+    assert {"appelboom", "trees"} < set(endpoint.texts)  # words meet words, so without a prompt
     assert len(Embedding.objects.get().vector) == 300
 
 
@@ -104,9 +105,10 @@ def test_with_embedding_off_the_endpoint_gets_nothing_more(owner, endpoint, sett
 
 
 def test_a_change_of_model_resumes_and_search_works_throughout(
-    owner, filled, endpoint, monkeypatch, web
+    owner, filled, endpoint, profiles, monkeypatch, web
 ):
     monkeypatch.setattr(vectors, "BATCH", 1)
+    profiles.write_text("[served]\nword_weight = 0.0")  # so that each request is one chunk
     endpoint.use()
     vectors.catch_up()
     endpoint.texts, endpoint.answers = [], 1
@@ -150,7 +152,7 @@ def test_another_chunk_size_cuts_everything_again(owner, model, endpoint, profil
     profiles.write_text("[served]\nchunk_tokens = 400\nfloor = 0.0\ndimensions = 320")
     endpoint.use()
     follow_settings()
-    assert endpoint.texts == [Chunk.objects.get().text]
+    assert endpoint.passages == [Chunk.objects.get().text]
     assert (search_state(owner.areas)["model"], first(owner)) == ("served", ("Long", ""))
 
 

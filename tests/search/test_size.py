@@ -46,7 +46,7 @@ def test_a_narrow_filter_loses_nothing(owner, crowd, monkeypatch, exact_up_to):
     monkeypatch.setattr(neighbours, "EXACT_FILTERED", exact_up_to)
     read_source(owner, "Er komt water van boven.", title="Old", date=date(2001, 1, 1))
     read_source(owner, "Het regent binnen.", title="Dev", area="dev")
-    note_create(owner, "house", type="room", title="Attic")
+    note_create(owner, "house", type="room", title="Attic", sections={"Costs": "Damp."})
     work("embed")
     assert titles(owner, "leaking gutter", until=date(2002, 1, 1)) == ["Old"]
     assert titles(owner, "leaking gutter", area="dev") == ["Dev"]

@@ -121,6 +121,12 @@ def test_what_the_source_lacks_is_left_off_a_models_card(owner, sent, lacks):
     assert Source.objects.get().card == source.card
 
 
+def test_a_time_that_looks_like_an_amount_stays_on_a_card(owner):
+    source, sent = read_source(owner, "Wij komen om 07.30 uur."), {"summary": "They come at 07.30."}
+    tool(owner, "brain_propose", source=str(source.id), operations=[], card=sent)
+    assert Source.objects.get().card.summary == sent["summary"]
+
+
 def test_a_person_goes_before_a_model_and_a_model_before_the_rules(owner):
     source = read_source(owner, INVOICE)
     card_correct(owner, source, {"party": "Piet"})

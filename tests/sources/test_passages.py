@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -68,3 +70,11 @@ def test_any_run_of_whole_words_is_found_however_it_is_wrapped(words, data):
 def test_overlapping_highlights_keep_the_text_whole():
     pieces = highlighted("abcdef", [(1, 4, "x"), (3, 99, "y")])
     assert pieces == [("a", ""), ("bc", "x"), ("d", "x y"), ("ef", "y")]
+
+
+@given(st.text("ab12 -\n>’ßﬁ\u00ad", max_size=60), st.integers(0, 60), st.integers(3, 12))
+def test_a_text_is_searched_alike_in_blocks_of_any_size(text, start, length):
+    reading, wanted = Reading(text=text), text[start : start + length]
+    whole = Haystack(reading).find(wanted)
+    with mock.patch("sources.passages.BLOCK", 1):
+        assert Haystack(reading).find(wanted) == whole

@@ -16,6 +16,11 @@ class Endpoint(ThreadingHTTPServer):
         self.texts, self.keys, self.answers, self.reply = [], set(), None, None
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
+    @property
+    def passages(self):
+        """The texts that are more than a word."""
+        return [text for text in self.texts if " " in text]
+
     def __exit__(self, *details):
         self.shutdown()
         super().__exit__(*details)

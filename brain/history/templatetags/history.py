@@ -13,6 +13,7 @@ register = template.Library()
 logger = logging.getLogger(__name__)
 NOTES, EACH = 4, 3
 COMPARED = 12  # more than are shown, since some may turn out to be as they were
+DEEPEST = 30  # revisions of one note
 
 
 @register.inclusion_tag("history/_since_visit.html")
@@ -25,11 +26,12 @@ def changes_since_visit(request: PageRequest) -> dict[str, Any]:
             logger.warning("The visit was not recorded: %s", error)
     start = visit_start(caller.user)
     spans = spans_since(caller, start)
-    changed = news_of(caller, dict(spans[:COMPARED]), EACH)
+    latest = {note: (max(first, last - DEEPEST), last) for note, (first, last) in spans[:COMPARED]}
+    changed = news_of(caller, latest, EACH)
     return {
         "start": start,
         "changed": changed[:NOTES],
-        "has_more": len(changed) > NOTES or len(spans) > COMPARED,
+        "has_more": len(changed) > NOTES or list(latest.items()) != spans,
     }
 
 

@@ -36,12 +36,15 @@ register = template.Library()
 register.filter("money", money)
 register.filter("options_of", options_of)
 register.filter("rows_include_vat", rows_include_vat)
+IN_A_NOTE = 10  # works, and as many contracts
 _FIGURE = '<a class="figure" href="{}" title="Where this comes from">{}</a>'
 
 
 @register.simple_tag
 def note_ledger(caller: Caller, note: Note, as_of: datetime.date | None = None) -> Display:
-    return Display(caller, note.area, note, book_of(note.area, as_of))
+    ledger = Display(caller, note.area, note, book_of(note.area, as_of))
+    ledger.expect([*ledger.works[:IN_A_NOTE], *ledger.contracts[:IN_A_NOTE], *ledger.subjects])
+    return ledger
 
 
 @register.simple_tag
@@ -211,6 +214,8 @@ def portion(context: dict[str, Any], rows: Sequence[Any], size: int, *names: obj
     anchor, query = "-".join(map(str, names)), context["request"].GET.copy()
     found = Portion(anchor, Paginator(rows, size).get_page(query.get(anchor)))
     query.pop("undone", None)
+    if ledger := context.get("ledger"):
+        ledger.expect(found.page)
     if found.page.has_previous():
         query[anchor] = found.page.previous_page_number()
         found.previous = f"?{query.urlencode()}#{anchor}"

@@ -1,8 +1,11 @@
-"""The HNSW indexes of a space: one for each kind, so that a few notes are not lost among sources.
+"""The HNSW indexes of a space: one for each kind, so that a few notes are not lost among sources,
+and one for its words.
 
 pgvector before 0.8.2 can overrun a buffer in a parallel build, and before 0.8.4 its vacuum can
 damage a graph. So an old one builds in one process, and graphs are checked and rebuilt.
 """
+
+from dataclasses import dataclass
 
 from django.db import InternalError, connection, transaction
 
@@ -15,36 +18,54 @@ SAMPLE = 40
 MOST_MISSED = 0.25
 
 
+@dataclass(frozen=True)
+class _Graph:
+    name: str
+    table: str
+    members: str
+    options: str = ""
+
+
+def _graphs(space: Space) -> list[_Graph]:
+    name, own = f"search_nearest_{space.id}", f"space_id = {space.id}"
+    graphs = []
+    for kind in Kind.values:
+        graphs.append(_Graph(f"{name}_{kind}", "search_embedding", f"{own} AND kind = '{kind}'"))
+    # A text brings many more words than chunks, so they are added with less care.
+    return [*graphs, _Graph(f"{name}_word", "search_word", own, "WITH (ef_construction = 32)")]
+
+
 @transaction.atomic
 def create(space: Space) -> None:
     connection.check_constraints()  # PostgreSQL alters no table that has checks waiting
     _prepare_build()
-    for kind in Kind.values:
+    for graph in _graphs(space):
         rows(
-            f"CREATE INDEX IF NOT EXISTS {_name(space, kind)} ON search_embedding "
-            f"USING hnsw (({space.vector_sql}) halfvec_ip_ops) WHERE {_members(space, kind)}"
+            f"CREATE INDEX IF NOT EXISTS {graph.name} ON {graph.table} "
+            f"USING hnsw (({space.vector_sql}) halfvec_ip_ops) {graph.options} "
+            f"WHERE {graph.members}"
         )
 
 
 def drop(space: Space) -> None:
     connection.check_constraints()
-    rows(f"DROP INDEX IF EXISTS {', '.join(_name(space, kind) for kind in Kind.values)}")
+    rows(f"DROP INDEX IF EXISTS {', '.join(graph.name for graph in _graphs(space))}")
 
 
 def rebuild(space: Space) -> None:
     """Searches wait meanwhile."""
     create(space)
-    for kind in Kind.values:
+    for graph in _graphs(space):
         with transaction.atomic():
             _prepare_build()
-            rows(f"REINDEX INDEX {_name(space, kind)}")
+            rows(f"REINDEX INDEX {graph.name}")
 
 
 def is_damaged(space: Space) -> bool:
     """A sound graph, asked for the neighbours of one of its own vectors, finds that vector."""
-    for kind in Kind.values:
+    for graph in _graphs(space):
         try:
-            found = _found_again(space, kind)
+            found = _found_again(space, graph)
         except InternalError:
             return True
         if found.count(False) > MOST_MISSED * len(found):
@@ -72,21 +93,21 @@ def work() -> bool:
 
 
 @transaction.atomic
-def _found_again(space: Space, kind: str) -> list[bool]:
+def _found_again(space: Space, graph: _Graph) -> list[bool]:
     """For a sample of the graph's vectors, whether the graph leads to each, or to a twin."""
     rows("SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off")
     rows("SET LOCAL hnsw.ef_search = 100; SET LOCAL hnsw.iterative_scan = relaxed_order")
-    members = f"{_members(space, kind)} AND vector IS NOT NULL"
+    members = f"{graph.members} AND vector IS NOT NULL"
     found = rows(
         f"""
         SELECT coalesce((
-            SELECT {space.vector_sql} <#> own FROM search_embedding WHERE {members}
+            SELECT {space.vector_sql} <#> own FROM {graph.table} WHERE {members}
             ORDER BY {space.vector_sql} <#> own LIMIT 1
         ) <= (own <#> own) + 0.001, false)
         FROM (
-            SELECT {space.vector_sql} AS own FROM search_embedding
+            SELECT {space.vector_sql} AS own FROM {graph.table}
             WHERE id IN (
-                SELECT id FROM search_embedding WHERE {members} ORDER BY random() LIMIT {SAMPLE}
+                SELECT id FROM {graph.table} WHERE {members} ORDER BY random() LIMIT {SAMPLE}
             )
         ) sample
         """
@@ -100,11 +121,3 @@ def _prepare_build() -> None:
     version = rows("SELECT default_version FROM pg_available_extensions WHERE name = 'vector'")
     if tuple(int(part) for part in version[0][0].split(".")) < SAFE_IN_PARALLEL:
         rows("SET LOCAL max_parallel_maintenance_workers = 0")
-
-
-def _members(space: Space, kind: str) -> str:
-    return f"space_id = {space.id} AND kind = '{kind}'"
-
-
-def _name(space: Space, kind: str) -> str:
-    return f"search_nearest_{space.id}_{kind}"

@@ -4,91 +4,83 @@ Chunks are written with the change itself, so search never shows text that was u
 Their vectors follow in a job.
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
 from areas.models import Area
 from brain.language.detection import LANGUAGES, language_of
-from brain.ledger.selectors import book_of_note
-from brain.ledger.timeline import subjects_of
+from brain.ledger.book import Book
+from brain.ledger.contracts import Contract
+from brain.ledger.entries import Entry
+from brain.ledger.selectors import books_of_notes
+from brain.ledger.timeline import Subject, subjects_of
 from brain.notes.markdown import join_lines
-from brain.notes.models import Note
+from brain.notes.models import Line, Note
+from brain.notes.selectors import current_lines
 from brain.search.index.chunking import chunk_texts
+from brain.search.index.chunks import Piece, chunks_move, chunks_set
 from brain.search.index.spaces import chunk_tokens, spaces_live
-from brain.search.index.terms import terms_of
-from brain.search.models import CARD, Chunk, Embedding, Kind
-from sources import jobs
-from sources.models import Job, Mail, Reading, Source
+from brain.search.index.words import words_prune
+from brain.search.models import CARD, Chunk, Kind
+from sources.models import Mail, Reading, Source
 from sources.passages import highlighted
 from sources.purging import Purge
+from sources.quoting import Said
 from sources.readers.contract import COLLECTIONS, QUOTED, SIGNATURE
-from sources.readers.letters import is_scaffolding
 from sources.selectors import thread_of
 
-EMBED = "embed"
 THREAD_REACH = 30  # messages before and after that are compared with a mail
 
 
-@dataclass(frozen=True)
-class Piece:
-    """A chunk to be."""
-
-    section: str
-    context: str
-    text: str
-    language: str
-    names: str = ""  # more words to be found by
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        """A stored chunk that has the same stays."""
-        return self.section, self.context, self.text
-
-
-def index_note(note: Note, *, afresh: bool = False) -> None:
-    prefetch_related_objects([note.shape], "sections")
-    pieces = []
-    if not note.withdrawn:
-        pieces.append(_note_piece(note, "", "", note.title))
-    pieces += _section_pieces(note)
-    pieces += _ledger_pieces(note)
-    _move(note.chunks.exclude(area=note.area), note.area)
-    chunks_set(note.area, Kind.NOTE, {"note": note}, pieces, afresh=afresh)
+def index_notes(notes: list[Note], *, afresh: bool = False) -> None:
+    prefetch_related_objects(notes, "area", "shape__sections")
+    lines, size = defaultdict(list), _size()
+    for line in current_lines(notes):
+        lines[line.note_id].append(line)
+    for area in {note.area for note in notes}:
+        own = [note for note in notes if note.area == area]
+        books, wanted = books_of_notes(area, [note.name for note in own]), {}
+        for note in own:
+            pieces = [] if note.withdrawn else [_note_piece(note, "", "", note.title)]
+            pieces += _section_pieces(note, lines[note.id], size)
+            pieces += _ledger_pieces(note, books[note.name])
+            wanted[note.id] = pieces
+        chunks_move(Chunk.objects.filter(note__in=own).exclude(area=area), area)
+        chunks_set(area, Kind.NOTE, wanted, afresh=afresh)
 
 
-def _section_pieces(note: Note) -> Iterator[Piece]:
-    lines = list(note.lines.filter(current=True).order_by("position", "key"))
-    size = _size()
+def _section_pieces(note: Note, lines: list[Line], size: int) -> Iterator[Piece]:
     for section in note.shape.sections.all():
         text = join_lines(line.wording for line in lines if line.section == section.key)
         context = f"{note.title}, {section.heading}"
         # Each line is made a paragraph, which is cut only if it does not fit.
-        for part in chunk_texts(text.replace("\n", "\n\n"), size):
+        for part in chunk_texts(text.replace("\n", "\n\n"), size) if text else ():
             yield _note_piece(note, section.key, context, part)
 
 
-def _ledger_pieces(note: Note) -> Iterator[Piece]:
-    """Without totals or states, which a change to another note could make untrue."""
-    book = book_of_note(note)
-    amounts = []
-    for entry in book.live:
-        # Also where it was filed: the note that a payment follows to may not be indexed again.
-        if note.name in (entry.fact.note, entry.filed_in):
-            rows = [item.description for item in entry.fact.items]
-            amounts.append(", ".join(filter(None, [str(entry.fact), entry.fact.work, *rows])))
-    for contract in book.contracts_in(note.name):
-        amounts.append(", ".join(filter(None, [contract.fact.name, contract.fact.work])))
-    dates = [str(subject.current) for subject in subjects_of(book, note.name)]
-
-    for part, texts in (("amounts", amounts), ("dates", dates)):
+def _ledger_pieces(note: Note, book: Book) -> Iterator[Piece]:
+    # Also where it was filed: the note that a payment follows to may not be indexed again.
+    entries = [each for each in book.live if note.name in (each.fact.note, each.filed_in)]
+    amounts: list[Entry | Contract] = [*entries, *book.contracts_in(note.name)]
+    for part, things in (("amounts", amounts), ("dates", subjects_of(book, note.name))):
         key, heading = "", part
         if section := note.shape.ledger_section(part):
             key, heading = section.key, section.heading
-        for text in texts:
-            yield _note_piece(note, key, f"{note.title}, {heading}", text)
+        for thing in things:
+            yield _note_piece(note, key, f"{note.title}, {heading}", ledger_text(thing))
+
+
+def ledger_text(thing: Entry | Contract | Subject) -> str:
+    """Without totals or states, which a change to another note could make untrue."""
+    if isinstance(thing, Subject):
+        return str(thing.current)
+    if isinstance(thing, Contract):
+        parts = [thing.fact.name, thing.fact.work]
+    else:
+        parts = [str(thing.fact), thing.fact.work, *(row.description for row in thing.fact.items)]
+    return ", ".join(filter(None, parts))
 
 
 def _note_piece(note: Note, section: str, context: str, text: str) -> Piece:
@@ -118,7 +110,7 @@ def index_reading(reading: Reading) -> None:
 
 
 def reindex_source(source: Source) -> None:
-    _move(source.chunks.exclude(area=source.area), source.area)
+    chunks_move(source.chunks.exclude(area=source.area), source.area)
     if reading := _searched_reading(source):
         thread, place = _thread(source)
         _index_source(reading, thread[:place], afresh=True)
@@ -141,9 +133,8 @@ def index_card(source: Source, *, afresh: bool = False) -> None:
         text = f"{name}\n{source.card_summary}".strip()
         # A photo without text has no other chunk to be found by its file's name.
         pieces.append(Piece(CARD, "", text, _language_in(source.area, text), source.filename))
-    item = {"source": source}
     bulk = afresh or bool(source.batch_id)
-    chunks_set(source.area, Kind.SOURCE, item, pieces, afresh=afresh, bulk=bulk, card=True)
+    chunks_set(source.area, Kind.SOURCE, {source.id: pieces}, afresh=afresh, bulk=bulk, card=True)
 
 
 def _thread(source: Source) -> tuple[list[Source], int]:
@@ -158,10 +149,11 @@ def _thread(source: Source) -> tuple[list[Source], int]:
 
 def chunks_purge(purge: Purge) -> None:
     Chunk.objects.filter(source__in=purge.ids).delete()
+    words_prune()
 
 
 def source_refiled(source: Source, old: Area) -> None:
-    _move(source.chunks.all(), source.area)
+    chunks_move(source.chunks.all(), source.area)
     if old.is_tray and (reading := _searched_reading(source)):
         index_reading(reading)
         index_card(source)
@@ -176,7 +168,7 @@ def _index_source(reading: Reading, earlier: list[Source], *, afresh: bool = Fal
         pieces.append(Piece(mark, "", text, language_of(text) or overall_language, names))
         names = ""  # only its first chunk is found by these
     bulk = afresh or bool(source.batch_id) or source.kind in COLLECTIONS
-    chunks_set(source.area, Kind.SOURCE, {"source": source}, pieces, afresh=afresh, bulk=bulk)
+    chunks_set(source.area, Kind.SOURCE, {source.id: pieces}, afresh=afresh, bulk=bulk)
 
 
 def _source_texts(reading: Reading, earlier: list[Source]) -> Iterator[tuple[str, str]]:
@@ -192,13 +184,10 @@ def _source_texts(reading: Reading, earlier: list[Source]) -> Iterator[tuple[str
 
 
 def _not_said_before(quoted: str, earlier: list[Source]) -> str:
-    readings = Reading.objects.filter(source__in=earlier[-THREAD_REACH:])
-    known = _letters("".join(readings.values_list("text", flat=True)))
-    new_lines = []
+    said, new_lines = Said(earlier[-THREAD_REACH:]), []
     for line in quoted.split("\n"):
-        line = line.lstrip("> ")
-        if _letters(line) not in known and not is_scaffolding(line):
-            new_lines.append(line)
+        if not said.has(line):
+            new_lines.append(line.lstrip("> "))
     return "\n".join(new_lines)
 
 
@@ -207,76 +196,5 @@ def _signed_before(source: Source, text: str) -> bool:
     return same.exclude(source=source).exists()
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
-
-
 def _size() -> int:
     return chunk_tokens(spaces_live())
-
-
-def chunks_set(
-    area: Area,
-    kind: Kind,
-    item: Mapping[str, object],
-    pieces: list[Piece],
-    *,
-    afresh: bool = False,
-    bulk: bool = False,
-    card: bool = False,
-) -> None:
-    """Make these the item's chunks. Those it has keep their vectors, and their terms unless
-    `afresh`. A source's card and its text are set apart from each other."""
-    wanted = {piece.key: piece for piece in reversed(pieces)}  # of twins, the first counts
-    own = Chunk.objects.filter(**item)
-    if kind == Kind.SOURCE:
-        own = own.filter(section=CARD) if card else own.exclude(section=CARD)
-    rows = own.values_list("id", "section", "context", "text")
-    stored = {(section, context, text): id for id, section, context, text in rows}
-    if gone := [id for key, id in stored.items() if key not in wanted]:
-        # Locked first, so that no space can add a row between the two deletes.
-        Chunk.objects.filter(id__in=list(_locked(gone))).delete()
-
-    renewed = []
-    new = []
-    for key, piece in reversed(wanted.items()):
-        if key in stored and not afresh:
-            continue
-        chunk = Chunk(
-            id=stored.get(key),
-            area=area,
-            kind=kind,
-            section=piece.section,
-            context=piece.context,
-            text=piece.text,
-            terms=terms_of(f"{piece.names} {piece.context} {piece.text}", piece.language),
-            **item,
-        )
-        if key in stored:
-            renewed.append(chunk)
-        else:
-            new.append(chunk)
-    Chunk.objects.bulk_update(renewed, ["terms"], batch_size=100)
-    if new:
-        Chunk.objects.bulk_create(new, batch_size=500)
-        _queue_for_vectors(new, area, kind)
-        jobs.job_ensure(EMBED, area, Job.Priority.BULK if bulk else Job.Priority.UPLOAD)
-
-
-def _queue_for_vectors(chunks: list[Chunk], area: Area, kind: Kind) -> None:
-    waiting = []
-    for space in spaces_live():
-        for chunk in chunks:
-            waiting.append(Embedding(space=space, chunk=chunk, area=area, kind=kind))
-    Embedding.objects.bulk_create(waiting, batch_size=2000)
-
-
-def _locked(ids: list[int]) -> QuerySet[Chunk, int]:
-    return Chunk.objects.filter(id__in=ids).select_for_update().values_list("id", flat=True)
-
-
-def _move(chunks: QuerySet[Chunk], area: Area) -> None:
-    if ids := list(chunks.values_list("id", flat=True)):
-        Chunk.objects.filter(id__in=ids).update(area=area)
-        Embedding.objects.filter(chunk__in=ids).update(area=area)
-        jobs.job_ensure(EMBED, area)

@@ -9,7 +9,8 @@ from brain.search.backends.embedding import backend_of, profile_completed
 from brain.search.index import graphs
 from brain.search.index.reindexing import reindex_all
 from brain.search.index.spaces import chunk_tokens, space_made_for, spaces_live
-from brain.search.models import Embedding, Space
+from brain.search.index.words import words_ask_again
+from brain.search.models import Embedding, Part, Space, Word
 from brain.search.profiles import profile_asked
 
 
@@ -35,6 +36,8 @@ def space_asked() -> Space:
         space.save()
         graphs.create(space)
         space_fill(space)
+        if space.embeddings.exclude(vector=None).exists():  # its words may have been turned on
+            words_ask_again([space])
         if old_size != profile.chunk_tokens:
             reindex_all()
     return space
@@ -82,7 +85,8 @@ def retired_drop() -> None:
                 graphs.drop(space)
     with transaction.atomic():
         _lock()
-        Embedding.objects.exclude(space__in=list(Space.objects.all())).delete()
+        for model in (Embedding, Part, Word):
+            model.objects.exclude(space__in=list(Space.objects.all())).delete()
 
 
 def _lock() -> None:

@@ -9,6 +9,7 @@ from areas.models import Area
 from brain import wiring
 from brain.notes.models import Note
 from brain.search.index import indexing
+from brain.search.index.chunks import EMBED
 from brain.search.models import Reindex
 from sources import jobs
 from sources.models import Job, Source
@@ -44,11 +45,11 @@ def _group_reindex(area: Area) -> bool:
     items = _next_items(area, progress.after)
     if not items:
         progress.delete()
-        jobs.job_add(indexing.EMBED, area, priority=Job.Priority.BULK)  # the next space waited
+        jobs.job_add(EMBED, area, priority=Job.Priority.BULK)  # the next space waited
         return False
     for item in items:
         if isinstance(item, Note):
-            indexing.index_note(item, afresh=True)
+            indexing.index_notes([item], afresh=True)
         else:
             indexing.reindex_source(item)
     progress.after = items[-1].id

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 from uuid import UUID
 
 from django.db import InternalError, transaction
@@ -12,8 +13,8 @@ from django.db.models import Min, QuerySet
 from areas.models import Area
 from brain.search.backends.embedding import backend_of, embed
 from brain.search.backends.reranking import reranker_fetch, reranker_wanted
-from brain.search.index import graphs, model_change, spaces
-from brain.search.index.indexing import EMBED
+from brain.search.index import graphs, model_change, spaces, words
+from brain.search.index.chunks import EMBED
 from brain.search.index.reindexing import reindexing
 from brain.search.models import Chunk, Embedding, Space
 from brain.search.profiles import (
@@ -42,8 +43,10 @@ def embed_job(job: Job) -> None:
     broken: set[int] = set()
     while live := [each for each in spaces.spaces_live() if each.id not in broken]:
         space, batch = _next_batch(live, job.area)
-        if not batch:
+        behind = [each for each in live if each.words_lacking]
+        if not batch and not behind:
             break
+        space = space if batch else behind[0]
         try:
             _store_or_mend(space, batch)
         except ModelUnavailable as error:
@@ -94,22 +97,26 @@ def _next_batch(live: list[Space], area: Area) -> tuple[Space, list[Embedding]]:
 
 
 def _store_or_mend(space: Space, batch: list[Embedding]) -> None:
+    """Without a batch, it is the turn of words that were left behind."""
+    step = partial(_store, space, batch) if batch else partial(words.words_catch_up, space)
     try:
-        _store(space, batch)
+        step()
     except InternalError as error:  # how pgvector refuses to add to a damaged graph
         logger.warning("Rebuilding the vector index after: %s", error)
         graphs.rebuild(space)
-        _store(space, batch)
+        step()
 
 
 def _store(space: Space, batch: list[Embedding]) -> None:
     _vectors_fill(space, batch)
+    new_words = words.words_embed(space, [row.chunk for row in batch])
     with transaction.atomic():
         # A note may be changing meanwhile. Waiting for its rows could deadlock.
         free = Embedding.objects.filter(id__in=[row.id for row in batch])
         kept = set(free.select_for_update(skip_locked=True).values_list("id", flat=True))
         unchanged = [row for row in batch if row.id in kept]
         Embedding.objects.bulk_update(unchanged, ["vector", "digest"])
+        words.words_store(space, new_words, [row.chunk for row in unchanged])
     if not kept:
         raise jobs.Wait("These passages are being changed.", 1)
     if space.problem:
@@ -146,6 +153,8 @@ def catch_up() -> None:
         for area in Area.objects.exclude(id__in=queued):
             if any(each.waiting().filter(area=area).exists() for each in spaces.spaces_live()):
                 jobs.job_add(EMBED, area, priority=Job.Priority.BULK)
+        if not queued.exists() and any(each.words_lacking for each in spaces.spaces_live()):
+            jobs.job_add(EMBED, Area.objects.earliest("position"), priority=Job.Priority.BULK)
         if not reindexing():
             model_change.space_promote(asked)
         if reranker_wanted():

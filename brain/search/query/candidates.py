@@ -16,7 +16,7 @@ from brain.search.query.ordering import Candidate
 from brain.search.query.parsing import Term
 from brain.search.query.selection import ChunkSelection
 
-CHUNKS = 50  # by meaning, and as many by keyword
+CHUNKS = 32  # by meaning, and as many by keyword
 ROUNDS = 4
 
 
@@ -39,6 +39,8 @@ def candidates_for(question: Question, selection: ChunkSelection, limit: int) ->
         by_keyword = keywords.best_chunks(
             terms, selection, count, beside_meaning=bool(question.space)
         )
+        if attempt == 0:
+            by_keyword |= keywords.best_by_kin(terms, count)
         batch = _gathered(question, selection, by_keyword, count)
         for candidate in batch:
             found[candidate.chunk] = candidate
@@ -73,17 +75,20 @@ def _gathered(
         if others := ids - cosines.keys():
             cosines |= neighbours.cosines_of(others, question.space, question.vector)
     matches, values = keywords.matches_sql(question.terms)
+    kin = list({word for term in question.terms for word in term.kin})
     found = rows(
         f"""
         SELECT chunk.id, chunk.kind, coalesce(chunk.note_id, chunk.source_id, chunk.entry_id),
-            coalesce(note.status, source.status, '') = 'archived', mail.thread, {matches}
+            coalesce(note.status, source.status, '') = 'archived', mail.thread,
+            chunk.section, chunk.context, chunk.text, {matches},
+            tsvector_to_array(ts_filter(setweight(terms, 'A', %s::text[]), '{{a}}'))
         FROM search_chunk chunk
         LEFT JOIN notes_note note ON note.id = chunk.note_id
         LEFT JOIN sources_source source ON source.id = chunk.source_id
         LEFT JOIN sources_mail mail ON mail.source_id = chunk.source_id
         WHERE chunk.id = ANY(%s) AND chunk.area_id = ANY(%s)
         """,
-        [*values, list(ids | cosines.keys()), selection.areas],
+        [*values, kin, list(ids | cosines.keys()), selection.areas],
     )
     candidates = [Candidate(*row) for row in found]
     for each in candidates:

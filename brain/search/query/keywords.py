@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
 from django.contrib.postgres.search import SearchQuery
 
 from brain.common.sql import rows
 from brain.search.models import SAMPLE
-from brain.search.query.parsing import Term, phrases_in, terms_in
+from brain.search.query.parsing import Term, phrases_in, tsquery_of
 from brain.search.query.selection import IN_SAMPLE, SMALL, ChunkSelection
 
 WORTH = (0, 0.8, 0.95, 1)  # of no match, one inside a compound, another form, and the word itself
@@ -17,6 +18,7 @@ MAX_PHRASES = 5
 # Beside a search by meaning, less than this of the query adds too little to be worth fetching by.
 LEAST_SHARE_BESIDE_MEANING = 0.5
 MAX_TERMS_ON_RETRY = 3
+MOST_KIN = 12  # for each term
 
 
 def with_phrases(selection: ChunkSelection, query: str) -> ChunkSelection | None:
@@ -31,19 +33,17 @@ def with_phrases(selection: ChunkSelection, query: str) -> ChunkSelection | None
     return selection.narrowed(chunks)
 
 
-def weighed_terms(query: str, selection: ChunkSelection) -> list[Term]:
-    """The query's terms that occur. One that does not still takes its share of the weight."""
-    terms = looked_up(terms_in(query), selection)
+def weighed_terms(asked: list[Term], selection: ChunkSelection) -> list[Term]:
+    """One that occurs nowhere still takes its share of the weight."""
     # Capitalised words that stand side by side in no chunk were no name after all.
-    terms = [term for term in terms if term.count or not term.is_name]
+    terms = [term for term in looked_up(asked, selection) if term.count or not term.is_name]
     chunk_count = selection.sizes.total()
     weights = [_rarity(term, chunk_count) for term in terms]
     total_weight = sum(weights)
-    occurring = []
+    weighed = []
     for term, weight in zip(terms, weights, strict=True):
-        if term.count:
-            occurring.append(replace(term, share=weight / total_weight))
-    return occurring
+        weighed.append(replace(term, share=weight / total_weight))
+    return weighed
 
 
 def _rarity(term: Term, chunk_count: int) -> float:
@@ -75,6 +75,8 @@ def _chunks_by_term(
     terms: list[Term], selection: ChunkSelection, clause: str
 ) -> dict[str, dict[int, str]]:
     """For each term's loose tsquery, the chunks that match it and their kinds."""
+    if not terms:
+        return {}
     found = rows(
         f"""
         SELECT asked, found.* FROM unnest(%s::text[]) asked,
@@ -99,6 +101,7 @@ def best_chunks(
     """Up to `count` of each kind by the rarer words, and by the common ones if they matter."""
     best: set[int] = set()
     every_score: list[float] = []
+    terms = [term for term in terms if term.count]
     for scores in _scores_by_kind(terms).values():
         best.update(_highest(scores, count))
         every_score.extend(scores.values())
@@ -116,6 +119,45 @@ def best_chunks(
 
     least_share = LEAST_SHARE_BESIDE_MEANING if beside_meaning else top_score
     return best | _by_common_terms(common, selection, count, least_share)
+
+
+def with_kin(
+    terms: list[Term], kin: Mapping[str, Mapping[str, float]], selection: ChunkSelection
+) -> list[Term]:
+    """Each with the words like it that occur. One that is commoner than the term is worth less."""
+    nearest = {}
+    for word, others in kin.items():
+        nearest[word] = sorted(others, key=lambda other: (-others[other], other))[:MOST_KIN]
+    asked = [_plain_term(word) for word in set().union(*nearest.values())]
+    found = {term.word: term for term in looked_up(asked, selection) if term.count}
+    chunk_count, filled = selection.sizes.total(), []
+    for term in terms:
+        worths, chunks = {}, dict[tuple[int, str], float]()
+        own_rarity = _rarity(replace(term, count=term.count or 1), chunk_count)
+        for word in filter(found.__contains__, nearest.get(term.word, ())):
+            as_rare = min(_rarity(found[word], chunk_count) / own_rarity, 1)
+            worths[word] = kin[term.word][word] * as_rare
+            for chunk in (found[word].chunks or {}).items():
+                chunks[chunk] = max(worths[word], chunks.get(chunk, 0))
+        filled.append(replace(term, kin=worths, kin_chunks=chunks))
+    return filled
+
+
+def _plain_term(word: str) -> Term:
+    tsquery = tsquery_of([word])
+    return Term(tsquery, tsquery, tsquery, word=word)
+
+
+def best_by_kin(terms: list[Term], count: int) -> set[int]:
+    """Up to `count` of each kind, by the rarer of the terms and of the words like them."""
+    if not any(term.kin_chunks for term in terms):
+        return set()
+    scores: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for term in terms:
+        own = dict.fromkeys((term.chunks or {}).items(), 1.0)
+        for (chunk, kind), worth in {**term.kin_chunks, **own}.items():
+            scores[kind][chunk] += term.share * worth
+    return {chunk for of_kind in scores.values() for chunk in _highest(of_kind, count)}
 
 
 def _scores_by_kind(terms: list[Term]) -> dict[str, dict[int, float]]:
@@ -165,6 +207,9 @@ def matches_sql(terms: list[Term]) -> tuple[str, list[str]]:
     cases = []
     values = []
     for term in terms:
+        if not term.count:
+            cases.append("0")
+            continue
         cases.append(
             "CASE WHEN NOT terms @@ %s::tsquery THEN 0 WHEN terms @@ %s::tsquery THEN 3 "
             "WHEN terms @@ %s::tsquery THEN 2 ELSE 1 END"

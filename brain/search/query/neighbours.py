@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.common.sql import rows
+from brain.search.index.words import vector_text
 from brain.search.models import Space
-from brain.search.query.selection import ChunkSelection
+from brain.search.query.selection import SMALL, ChunkSelection
 
 # Under a filter the graph has to be walked far, and can miss. Comparing all is exact.
 EXACT_PLAIN = 3000  # chunks, up to which all are compared
@@ -33,9 +34,12 @@ def nearest(
 
     cosines: dict[int, float] = {}
     for kind in selection.kinds:
+        if not selection.sizes[kind] and selection.sizes.total() <= SMALL:  # and so is exact
+            continue
         values = [kind, selection.areas, count]
         found = []
         if selection.sizes[kind] > exact_up_to:
+            rows("SET LOCAL hnsw.ef_search = 100")
             found = rows(f"{by_graph} ORDER BY {distance} LIMIT %s", values)
         if len(found) < count:
             found = rows(f"{exactly} ORDER BY 2 DESC, 1 LIMIT %s", values)
@@ -54,5 +58,4 @@ def cosines_of(ids: Collection[int], space: Space, vector: NDArray[np.float32]) 
 
 
 def _distance(space: Space, vector: NDArray[np.float32]) -> str:
-    numbers = ",".join([f"{each:.5f}" for each in vector.tolist()])
-    return f"{space.vector_sql} <#> '[{numbers}]'"
+    return f"{space.vector_sql} <#> '{vector_text(vector)}'"

@@ -5,14 +5,17 @@ language beats the right document in another.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from brain.common.sql import rows
 from brain.notes.models import not_undone_sql
-from brain.search.models import Kind
+from brain.search.models import CARD, Kind, text_for_models
+from brain.search.profiles import Profile
 from brain.search.query.keywords import WORTH
 from brain.search.query.parsing import Term
+from sources.readers.contract import SIGNATURE
 
 BONUS = {Kind.NOTE: 0.1, Kind.SOURCE: 0.0, Kind.JOURNAL: -0.2}  # the more trusted, the higher
 ARCHIVE_PENALTY = 0.15
@@ -22,6 +25,13 @@ THREAD_PENALTY = 0.1  # for each message of a thread after its second
 MAX_THREAD_PENALTIES = 5
 NEAR = 0.25  # a note that scores within this of a source that it cites says the same
 JUST_ABOVE = 0.001
+TITLE_NEEDS, BARE_NEEDS = 0.75, 0.5
+STRONG_COVERAGE = 0.5
+FAR_BEHIND = 0.6  # the best chunk
+LEAST_EVIDENCE = 2 / 3  # of what is strong, for all hits but the first few
+FIRST_FEW = 3
+SAME_LANGUAGE = 0.5  # what the query's own words give up, as they count by keyword too
+ANYWHERE = 1 / 3  # of the words' weight, for having them anywhere in the item
 
 
 @dataclass
@@ -33,28 +43,74 @@ class Candidate:
     item: UUID
     archived: bool
     thread: UUID | None
+    section: str
+    context: str
+    text: str
     matches: list[int]  # for each term, a place in WORTH
-    covered: float = 0
+    kin: list[str]  # its words that are like one of the query's
+    covered: float = 0  # the share of the query that it has
+    worths: list[float] = field(default_factory=list)  # of its best word for each term
+    akin: float = 0  # the same, counting words that are like the query's
     similarity: float = 0
     score: float = 0
+    own_score: float = 0  # before anything was added for its item
     logit: float | None = None
+    others: list["Candidate"] = field(default_factory=list)  # the item's next best chunks
 
     @property
     def group(self) -> UUID:
         """A mail's thread, or else the item."""
         return self.thread or self.item
 
+    @property
+    def for_models(self) -> str:
+        return text_for_models(self.kind, self.context, self.text)
+
+    @property
+    def evidence(self) -> float:
+        """Without the reranker, which is often sure of a text that is about something else."""
+        return self.similarity + self.akin / 2
+
+    def is_strong(self, profile: Profile) -> bool:
+        return self.covered > STRONG_COVERAGE or self.evidence > profile.strong_evidence
+
+    @property
+    def needs(self) -> float:
+        """How much of the query. A bare title or a signature is a little like any query."""
+        if self.kind == Kind.NOTE and not self.context:
+            return TITLE_NEEDS
+        is_a_bare_card = self.section == CARD and "\n" not in self.text
+        return BARE_NEEDS if is_a_bare_card or self.section == SIGNATURE else 0
+
 
 def by_score(candidates: list[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (-each.score, each.chunk))
 
 
-def chunks_scored(chunks: list[Candidate], terms: list[Term], weight: float) -> list[Candidate]:
+def chunks_scored(chunks: list[Candidate], terms: list[Term], profile: Profile) -> list[Candidate]:
+    """Without bare ones that have too little of the query."""
+    scored = []
     for chunk in chunks:
         chunk.covered = _coverage(terms, chunk.matches)
+        chunk.worths = [_worth(*pair, chunk.kin) for pair in zip(terms, chunk.matches, strict=True)]
+        chunk.akin = _share(terms, chunk.worths)
         # Cubed, as a few shared words say little more than that the language is the same.
-        chunk.score = chunk.similarity + weight * chunk.covered**3
-    return chunks
+        chunk.score = chunk.similarity + profile.keyword_weight * chunk.covered**3
+        chunk.score += profile.word_weight * (chunk.akin - SAME_LANGUAGE * chunk.covered)
+        if chunk.akin >= chunk.needs:
+            scored.append(chunk)
+    return scored
+
+
+def _worth(term: Term, match: int, kin: list[str]) -> float:
+    worth: float = WORTH[match]
+    for word in kin:
+        worth = max(worth, term.kin.get(word, 0))
+    return worth
+
+
+def _share(terms: list[Term], worths: Iterable[float]) -> float:
+    return sum(term.share * worth for term, worth in zip(terms, worths, strict=True))
 
 
 def _coverage(terms: list[Term], matches: list[int]) -> float:
@@ -62,21 +118,24 @@ def _coverage(terms: list[Term], matches: list[int]) -> float:
     return sum(term.share * WORTH[match] for term, match in zip(terms, matches, strict=True))
 
 
-def items_scored(chunks: list[Candidate], terms: list[Term]) -> list[Candidate]:
+def items_scored(chunks: list[Candidate], terms: list[Term], profile: Profile) -> list[Candidate]:
     """Each item once, by its best chunk."""
     by_item = defaultdict(list)
     for chunk in chunks:
         by_item[chunk.item].append(chunk)
-    return by_score([_item_scored(own, terms) for own in by_item.values()])
+    return by_score([_item_scored(own, terms, profile) for own in by_item.values()])
 
 
-def _item_scored(chunks: list[Candidate], terms: list[Term]) -> Candidate:
+def _item_scored(chunks: list[Candidate], terms: list[Term], profile: Profile) -> Candidate:
     best, *others = by_score(chunks)
+    best.others, best.own_score = others, best.score
     # At least half, so that a short text loses little for having no second chunk.
     second = best.score / 2
     if others:
         second = max(second, others[0].score)
     best.score += SECOND_WEIGHT * second + LITERAL_WEIGHT * _literal_coverage(chunks, terms)
+    anywhere = map(max, zip(*(chunk.worths for chunk in chunks), strict=True))
+    best.score += ANYWHERE * profile.word_weight * _share(terms, anywhere)
     bonus = BONUS[Kind(best.kind)]
     if best.archived:
         bonus -= ARCHIVE_PENALTY
@@ -106,6 +165,18 @@ def threads_thinned(candidates: list[Candidate]) -> list[Candidate]:
         if after_second > 0:
             candidate.score -= THREAD_PENALTY * min(after_second, MAX_THREAD_PENALTIES)
     return by_score(candidates)
+
+
+def without_padding(candidates: list[Candidate], profile: Profile) -> list[Candidate]:
+    """Something is always nearest. That does not make it a hit."""
+    best = max((each.own_score for each in candidates), default=0)
+    kept = []
+    for place, each in enumerate(candidates):
+        has_enough = place < FIRST_FEW or each.evidence >= LEAST_EVIDENCE * profile.strong_evidence
+        is_near = place == 0 or best - each.own_score < FAR_BEHIND
+        if each.covered > STRONG_COVERAGE or (has_enough and is_near):
+            kept.append(each)
+    return kept
 
 
 def notes_before_their_sources(candidates: list[Candidate]) -> list[Candidate]:

@@ -1,9 +1,8 @@
 """Taking a query apart into terms, in the forms that `index/terms.py` stores."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from brain.common.sql import rows
 from brain.language.amounts import Amount, amounts_in
@@ -19,7 +18,9 @@ from brain.search.index.terms import (
 
 MAX_TERMS = 32  # of words, and as many of names, amounts and codes
 MAX_NAME_WORDS = 4
-_OR, _FOLLOWED_BY = " | ", " <-> "
+REMEMBERED = 2000  # words
+_stemmed: dict[str, dict[str, str]] = {}
+_OR, FOLLOWED_BY = " | ", " <-> "
 _CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]+"
 _HOUSE_NUMBER = r"\d{1,4}[a-z]?"
 _NAME = re.compile(rf"(?<!\S)(?:{_CAPITALISED} )+(?:{_CAPITALISED}|{_HOUSE_NUMBER})\b")
@@ -28,12 +29,15 @@ _QUOTED = re.compile(r'["“„]([^"“”]+)["”“]')
 
 @dataclass(frozen=True)
 class Term:
-    """A word, name, amount or code of the query. `keywords.py` fills in the last three fields."""
+    """A word, name, amount or code of the query. `keywords.py` and `kin.py` fill in the rest."""
 
     exact: str  # a tsquery for the word as it stands
     stemmed: str  # or in another form
     loose: str  # or inside a compound
     literal: bool = False  # a name, amount or code: the same in every language
+    word: str = ""  # if it is one
+    kin: Mapping[str, float] = field(default_factory=dict)  # words like it, each worth up to 1
+    kin_chunks: Mapping[tuple[int, str], float] = field(default_factory=dict)  # by id and kind
     count: int = 0  # of chunks that have it
     chunks: dict[int, str] | None = None  # those chunks and their kinds, unless it is common
     share: float = 0  # of the query's weight
@@ -41,7 +45,7 @@ class Term:
     @property
     def is_name(self) -> bool:
         """Whether it asks for several words side by side."""
-        return _FOLLOWED_BY in self.exact
+        return FOLLOWED_BY in self.exact
 
     @property
     def is_common(self) -> bool:
@@ -59,9 +63,9 @@ def phrases_in(query: str) -> list[list[str]]:
 
 def terms_in(query: str) -> list[Term]:
     """Its codes, names and amounts, and then its words."""
-    literals = [_tsquery([code]) for code in code_terms(query)]
+    literals = [tsquery_of([code]) for code in code_terms(query)]
     for name in _names_in(query):
-        literals.append(_tsquery(words_of(name), _FOLLOWED_BY))
+        literals.append(tsquery_of(words_of(name), FOLLOWED_BY))
     rest = query
     for amount in reversed(amounts_in(query)):  # so that a cut does not shift the next one
         literals.append(_amount_tsquery(amount))
@@ -83,7 +87,7 @@ def _amount_tsquery(amount: Amount) -> str:
     lexemes = [amount_term(amount)]
     if amount.text.isdecimal():  # bare digits may be any other number too
         lexemes += words_of(amount.text)
-    return _tsquery(lexemes)
+    return tsquery_of(lexemes)
 
 
 def _word_terms(text: str, *, has_literals: bool) -> list[Term]:
@@ -113,10 +117,11 @@ def _word_term(word: str, stems: dict[str, str], *, literal: bool) -> Term:
         if language in COMPOUNDING and len(word) >= SHORTEST_PART:
             in_compounds.append(f"{language}+{stem}")
     return Term(
-        exact=_tsquery(exact),
-        stemmed=_tsquery(exact + other_forms),
-        loose=_tsquery(exact + other_forms + in_compounds),
+        exact=tsquery_of(exact),
+        stemmed=tsquery_of(exact + other_forms),
+        loose=tsquery_of(exact + other_forms + in_compounds),
         literal=literal,
+        word=word,
     )
 
 
@@ -125,18 +130,22 @@ def _stems(words: list[str]) -> dict[str, dict[str, str]]:
 
     A query is too short to tell its language by, so each word is stemmed in all of them.
     """
-    stems: dict[str, dict[str, str]] = defaultdict(dict)
-    found = rows(
-        "SELECT word, name, unnest(tsvector_to_array(to_tsvector(name::regconfig, word))) "
-        "FROM unnest(%s::text[]) word, unnest(%s::text[]) name",
-        [words, list(LANGUAGES)],
-    )
-    for word, language, stem in found:
-        stems[word][language] = stem
+    stems = {word: _stemmed.get(word, {}) for word in words}
+    if new := [word for word in words if not stems[word]]:
+        found = rows(
+            "SELECT word, name, unnest(tsvector_to_array(to_tsvector(name::regconfig, word))) "
+            "FROM unnest(%s::text[]) word, unnest(%s::text[]) name",
+            [new, list(LANGUAGES)],
+        )
+        for word, language, stem in found:
+            stems[word][language] = stem
+        if len(_stemmed) > REMEMBERED:
+            _stemmed.clear()
+        _stemmed.update(stems)
     return stems
 
 
-def _tsquery(lexemes: Iterable[str], operator: str = _OR) -> str:
+def tsquery_of(lexemes: Iterable[str], operator: str = _OR) -> str:
     quoted = []
     for lexeme in lexemes:
         escaped = lexeme.replace("\\", "\\\\").replace("'", "''")

@@ -1,12 +1,15 @@
-"""Notes about much the same as a given one."""
+"""Notes about much the same as a given note or text."""
 
 import numpy as np
 
 from areas.access import Caller
+from areas.models import Area
 from brain.notes.models import Note
 from brain.notes.selectors import note_list
+from brain.search.backends.embedding import embed
 from brain.search.index.spaces import spaces_live
 from brain.search.models import Chunk
+from brain.search.profiles import ModelUnavailable, require_embedding
 from brain.search.query.filters import Filters
 from brain.search.query.neighbours import nearest
 from brain.search.query.selection import planner_hints, selection_of
@@ -40,3 +43,20 @@ def related_notes(caller: Caller, note: Note, limit: int = 5) -> list[Note]:
             ids.append(note_of[chunk])
     notes = note_list(caller).filter(id__in=ids[:limit])
     return sorted(notes, key=lambda each: ids.index(each.id))
+
+
+def notes_like(caller: Caller, area: Area, text: str, limit: int) -> list[str]:
+    """Their names. A title counts as any other line here, since the text is far longer."""
+    try:
+        require_embedding()
+        if not (live := spaces_live()):
+            return []
+        [vector] = embed(live[0].profile, [text], query=True)
+    except ModelUnavailable:  # search reports it
+        return []
+    with planner_hints():
+        notes = selection_of(caller, Filters(area=area.name, kind="note"))
+        cosines = nearest(notes, live[0], vector, 5 * limit)
+    names = dict(Chunk.objects.filter(id__in=cosines).values_list("id", "note__name"))
+    in_order = sorted(names, key=lambda chunk: -cosines[chunk])
+    return list(dict.fromkeys(str(names[chunk]) for chunk in in_order))[:limit]

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from areas.access import Caller
 from brain.common.sql import rows
-from brain.search.models import SAMPLE, Chunk
+from brain.search.models import SAMPLE, Chunk, Kind
 from brain.search.query.filters import Filters
 
 SMALL = 3000  # chunks. Up to here everything is counted, and beyond it estimated from the sample.
@@ -29,6 +29,13 @@ class ChunkSelection:
     @cached_property
     def sql(self) -> str:
         """With its values written in, and fit to stand in a query that has more."""
+        if self.whole_areas:  # most searches, for which Django would take as long as the model
+            areas = ", ".join(f"'{area}'" for area in self.areas)
+            kinds = ", ".join(f"'{Kind(kind).value}'" for kind in self.kinds)
+            return (
+                "SELECT id, kind, terms FROM search_chunk "
+                f"WHERE area_id = ANY(ARRAY[{areas}]::uuid[]) AND kind IN ({kinds})"
+            )
         query = self.chunks.values("id", "kind", "terms").query.sql_with_params()
         return str(connection.ops.compose_sql(*query)).replace("%", "%%")  # type: ignore[attr-defined]
 
@@ -58,6 +65,6 @@ def planner_hints() -> Iterator[None]:
             "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), "
             "set_config('max_parallel_workers_per_gather', '0', true), "
             "set_config('hnsw.iterative_scan', 'relaxed_order', true), "
-            "set_config('hnsw.ef_search', '100', true)"
+            "set_config('hnsw.ef_search', '24', true)"  # enough for words. See `neighbours.py`.
         )
         yield

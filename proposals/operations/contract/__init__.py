@@ -3,13 +3,13 @@
 import datetime
 from typing import Any
 
-from django.utils import timezone
 from pydantic import Field
 
 from brain.common.text import one_line
 from brain.ledger import warnings
 from brain.ledger.facts import CONTRACT_LABELS, TERMS, ContractChange, FactKind, Terms, fact_from
 from brain.ledger.parsing import BadField, fact_completed
+from brain.ledger.selectors import warnings_about
 from proposals.checks.terms import values_in_terms
 from proposals.content import FactContent, Value
 from proposals.drafts import Draft, Drafts
@@ -91,13 +91,13 @@ class ContractFamily(FactFamily[ContractInput]):
         self, drafts: Drafts, draft: Draft, operation: Operation, content: FactContent
     ) -> list[str]:
         fact = _fact(operation)
-        book = drafts.book_around(fact, fact)
+        book = drafts.book_around([fact], fact)
         found = []
-        for each in warnings.warnings_of(book, timezone.localdate()):
+        for each in warnings_about(book, fact):
             # One that names its contract by id may be reviewed before it.
             is_lost = each.kind == warnings.NO_TARGET and not fact.target
             is_mendable = is_lost or each.kind in (warnings.DUPLICATE, warnings.DIRECTION)
-            if each.fact.id == fact.id and is_mendable:
+            if is_mendable:
                 found.append(each.text)
         contract = book.contract_of(fact)
         if contract and fact.currency not in ("", contract.fact.currency):
@@ -116,7 +116,7 @@ class ContractFamily(FactFamily[ContractInput]):
         self, forecast: LedgerForecast, operation: Operation, values: list[Value]
     ) -> FactPreview:
         fact = _fact(operation)
-        return contract_preview(forecast.with_all_pending(fact), fact, values)
+        return contract_preview(forecast.with_all_pending, fact, values)
 
 
 FAMILY = ContractFamily()

@@ -1,6 +1,7 @@
 """Money: recording a document, choosing a quote, and correcting or voiding an entry."""
 
 import datetime
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -8,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from brain.common.text import one_line
 from brain.language.amounts import packed
 from brain.language.names import name_key
+from brain.ledger.book import Book
 from brain.ledger.facts import (
     ENTRY_KINDS,
     LABELS,
@@ -165,11 +167,16 @@ class EntryFamily(FactFamily[EntryInput]):
         self, drafts: Drafts, draft: Draft, operation: Operation, content: FactContent
     ) -> list[str]:
         fact = _fact(operation)
-        if isinstance(fact, EntryFact) and fact.bank_row:
-            return []  # no extractor could mend any, and its preview has the warnings
         if isinstance(fact, EntryFact):
-            return document_faults(drafts.book_around(fact, fact), fact)
-        return amendment_faults(drafts.book_around(fact), fact)
+            return []
+        return amendment_faults(drafts.book_around([fact]), fact)
+
+    def faults_in(self, book: Callable[[], Book], operation: Operation) -> list[str]:
+        fact = _fact(operation)
+        # No extractor could mend those of a bank's row, and its preview has the warnings.
+        if not isinstance(fact, EntryFact) or fact.bank_row:
+            return []
+        return document_faults(book(), fact)
 
     def preview(
         self, forecast: LedgerForecast, operation: Operation, values: list[Value]

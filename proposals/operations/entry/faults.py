@@ -1,12 +1,11 @@
 """Checking an entry, or a change to one, against a book."""
 
-from django.utils import timezone
-
 from brain.ledger import warnings
 from brain.ledger.book import Book
 from brain.ledger.entries import VOID, Entry
 from brain.ledger.facts import Correction, EntryFact, EntryVerdict, Fact, FactKind, MoneyFact
 from brain.ledger.items import options_chosen
+from brain.ledger.selectors import warnings_about
 from proposals.checks import older_text
 
 # An extractor can mend these. The other warnings are about the papers, and are for the person.
@@ -15,10 +14,7 @@ MENDABLE = (warnings.DUPLICATE, warnings.SUM, warnings.ROWS, warnings.DIRECTION)
 
 def document_faults(book: Book, fact: EntryFact) -> list[str]:
     """The book holds the fact."""
-    found = []
-    for warning in warnings.warnings_of(book, timezone.localdate()):
-        if warning.fact.id == fact.id and warning.kind in MENDABLE:
-            found.append(warning.text)
+    found = [each.text for each in warnings_about(book, fact) if each.kind in MENDABLE]
     entry = book.by_id[fact.id]
     if fact.kind == FactKind.QUOTE and entry.target and entry.target.fact.day > entry.fact.day:
         found.append(older_text(entry.fact.day, entry.target.fact.day))

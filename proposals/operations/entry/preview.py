@@ -10,7 +10,7 @@ from brain.ledger.comparison import comparisons_of
 from brain.ledger.entries import NOT_CHOSEN, SUPERSEDED, ZERO, Entry
 from brain.ledger.facts import VERBS, Correction, EntryFact, FactKind, MoneyFact
 from brain.ledger.parsing import editable_fields
-from brain.ledger.selectors import warnings_in
+from brain.ledger.selectors import warnings_about
 from proposals.content import Value
 from proposals.operations.forecast import FactField, FactPreview, LedgerForecast
 
@@ -24,10 +24,10 @@ _COMPARED = (FactKind.INVOICE, FactKind.CREDIT)
 def entry_preview(
     forecast: LedgerForecast, fact: MoneyFact, source_id: UUID, values: list[Value]
 ) -> FactPreview:
-    book = forecast.with_all_pending(fact)
+    book = forecast.with_all_pending
     entry = book.by_id.get(fact.id)  # none for a verdict or a correction
     target = entry.target if entry else book.pointed_at(fact)
-    alone = forecast.with_its_source(fact, source_id)
+    alone = forecast.once_accepted(source_id)
     found = _warnings(book, alone, fact, target)
     if entry and (left_behind := _left_behind(entry, forecast, source_id)):
         found[warnings.OLD_AMOUNT] = left_behind
@@ -52,7 +52,7 @@ def bank_row_preview(forecast: LedgerForecast, fact: EntryFact) -> FactPreview:
         fact,
         fields=_fields(fact, entry, target, []),
         remarks=remarks,
-        warnings=forecast.whole_warnings.get(fact.id, []),
+        warnings=[each.text for each in warnings_about(forecast.whole, fact)],
     )
 
 
@@ -128,14 +128,13 @@ def _counting(entry: Entry) -> list[str]:
 
 def _warnings(forecast: Book, alone: Book, fact: MoneyFact, target: Entry | None) -> dict[str, str]:
     """By kind: those of the forecast, and those that hold if only this source is accepted."""
-    found = warnings_in(forecast)
-    found += [each for each in warnings_in(alone) if each.kind not in _PASSING]
-    caused = _can_cause(fact)
-    by_kind = {}
-    for each in found:
-        is_caused = target and each.fact.id == target.fact.id and each.kind in caused
-        if each.fact.id == fact.id or is_caused:
-            by_kind[each.kind] = each.text
+    by_kind, caused = {}, _can_cause(fact)
+    for book in (forecast, alone):
+        on_its_target = warnings_about(book, target.fact) if target else []
+        found = [each for each in on_its_target if each.kind in caused] + warnings_about(book, fact)
+        for each in found:
+            if book is forecast or each.kind not in _PASSING:
+                by_kind[each.kind] = each.text
     return by_kind
 
 

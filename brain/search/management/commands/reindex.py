@@ -6,9 +6,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from areas.commands import OwnerCommand
-from brain.search.index import vectors
-from brain.search.index.indexing import EMBED
+from brain.search.index import vectors, words
+from brain.search.index.chunks import EMBED
 from brain.search.index.reindexing import REINDEX, reindex_all
+from brain.search.index.spaces import spaces_live
 from brain.search.models import Chunk
 from brain.search.status import search_state
 from sources import jobs
@@ -22,6 +23,8 @@ class Command(OwnerCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         jobs.background_retry(self.caller.areas)
         vectors.graphs_mend()
+        words.words_prune()
+        words.words_ask_again(spaces_live())
         reindex_all()
         if not broker.worker_running():  # else the worker's settings say which model it is
             vectors.catch_up()

@@ -18,7 +18,7 @@ class Command(OwnerCommand):
 
     def handle(self, *args: Any, query: list[str], area: str, limit: int, **options: Any) -> None:
         results = search(self.caller, " ".join(query), area=area, limit=max(limit, 1))
-        for remark in filter(None, (results.notice, WEAK if results.weak else "")):
+        for remark in filter(None, (results.notice, WEAK if results.weak and results.hits else "")):
             self.stdout.write(remark)
         if unread := Job.objects.filter(kind=READ, state__in=UNFINISHED).count():
             self.stdout.write(
@@ -26,6 +26,10 @@ class Command(OwnerCommand):
             )
         for number, hit in enumerate(results.hits, 1):
             where = f"{hit.item} {hit.section}".strip() if hit.kind == "note" else hit.item.id
-            self.stdout.write(f"{number}. {hit.title}  ({hit.kind} {where})\n   {hit.snippet}")
+            self.stdout.write(f"{number}. {hit.title}  ({hit.kind} {where})")
+            said = [": ".join(filter(None, [line.text, line.state])) for line in hit.lines]
+            changes = [f"Changed since, in {each.note}: {each.text}." for each in hit.replaced]
+            for text in (*(said or [hit.snippet]), *changes):
+                self.stdout.write(f"   {text}")
         if not results.hits:
             self.stdout.write("Nothing found.")

@@ -1,0 +1,87 @@
+"""References in a query, such as F2026-0163: whether they occur, and which paper each names."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from brain.common.sql import rows
+from brain.common.text import lowered
+from brain.language.amounts import amounts_in, packed
+from brain.language.dates import dates_in
+from brain.language.lexicon import IDENTIFIERS, either
+from brain.search.index.terms import code_terms, words_of
+from brain.search.query.parsing import FOLLOWED_BY, tsquery_of
+from brain.search.query.selection import ChunkSelection
+
+LEAST_DIGITS, LEAST_BARE_DIGITS = 3, 7
+MOST_REFERENCES = 5
+_CANDIDATE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
+_MEASURE = re.compile(r"\d+(?:[.x]\d+)*-?[a-z]+\d?", re.IGNORECASE)  # 1500kg, 1990s, 60x120cm
+_SIZE_OR_YEARS = re.compile(r"\d+(?:x\d+)+|\d{4}[-/]\d\d|(?:1\d|20)\d\d[-/](?:1\d|20)\d\d")
+_LABEL = rf"\b{either(IDENTIFIERS.labels)}[\s.:#°]*"
+# What each sign that a paper bears the reference is worth. A reminder has some of them too.
+IN_FILE_NAME, IN_TITLE, AFTER_LABEL = 0.7, 0.3, 0.6
+
+
+@dataclass(frozen=True)
+class Reference:
+    text: str
+    is_alone: bool  # it is all of the query
+
+    @property
+    def tsquery(self) -> str:
+        """Whole, or in its parts, since a paper may put spaces between them."""
+        in_parts = tsquery_of(words_of(self.text), FOLLOWED_BY)
+        return " | ".join(filter(None, [f"({in_parts})", tsquery_of(code_terms(self.text))]))
+
+    @property
+    def serial(self) -> str:
+        """Its last digits, by which people shorten it."""
+        return str(re.findall(r"\d+", self.text)[-1])
+
+
+def references_in(query: str) -> list[Reference]:
+    found = []
+    for text in dict.fromkeys(_CANDIDATE.findall(query)):
+        if _is_reference(text):
+            found.append(Reference(text, is_alone=packed(text) == packed(query)))
+    return found[:MOST_REFERENCES]
+
+
+def _is_reference(text: str) -> bool:
+    if text.isdecimal():
+        return LEAST_BARE_DIGITS <= len(text) < 100
+    if not LEAST_DIGITS <= sum(map(str.isdecimal, text)) <= len(text) < 100:
+        return False
+    if _MEASURE.fullmatch(text) or _SIZE_OR_YEARS.fullmatch(text):
+        return False
+    is_a_date = any(each.end - each.start == len(text) for each in dates_in(text))
+    return not is_a_date and not any(each.text == text for each in amounts_in(text))
+
+
+def absent(references: list[Reference], selection: ChunkSelection) -> list[Reference]:
+    lacking = []
+    for reference in references:
+        query = f"SELECT FROM ({selection.sql}) c WHERE terms @@ (SELECT %s::tsquery) LIMIT 1"
+        if not rows(query, [reference.tsquery]):
+            lacking.append(reference)
+    return lacking
+
+
+def bearers(reference: Reference, chunks: Collection[int]) -> dict[UUID, float]:
+    """Of these chunks' sources, how surely each is the paper with that number."""
+    found = rows(
+        "SELECT source.id, filename, title || ' ' || card_title, string_agg(text, ' ') "
+        "FROM search_chunk chunk JOIN sources_source source ON source.id = source_id "
+        "WHERE chunk.id = ANY(%s) AND terms @@ %s::tsquery GROUP BY source.id",
+        [list(chunks), reference.tsquery],
+    )
+    code = packed(reference.text)
+    spelt = r"[\W_]?".join(map(re.escape, lowered(code)))
+    labelled = re.compile(rf"{_LABEL}{spelt}\b")
+    sureness = {}
+    for source, filename, titles, text in found:
+        signs = IN_FILE_NAME * (code in packed(filename)) + IN_TITLE * (code in packed(titles))
+        sureness[source] = signs + AFTER_LABEL * bool(labelled.search(lowered(text)))
+    return sureness
