@@ -21,7 +21,6 @@ from brain.common.addresses import linking_to, site_address
 from brain.common.errors import BrainError, Invalid, explained
 from brain.common.web import own_url
 from mcp_tools import stdio
-from proposals.tools.bounds import bounded
 from proposals.tools.toolkit import Tool
 
 logger = logging.getLogger(__name__)
@@ -56,7 +55,6 @@ class ServedTool:
             text = self.tool(caller, arguments)
         if not self.with_links or isinstance(text, WithPicture):
             return text
-        text = bounded(text)
         # A pattern takes less of an agent's context than a link for each of many.
         patterns = (
             f"Any note is at {address}/notes/AREA/NAME/ and any source at {address}/sources/ID/"

@@ -18,6 +18,7 @@ from sources.selectors import extracted_with, source_family
 from sources.statements import is_statement
 
 PAGE_CHARACTERS, PAGE_TOKENS = 20_000, 7000
+FOR_A_HEADING = 0.02  # of a page, for what is said around each text on it
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Bundle:
                     pages[-1].append(
                         Slice(reading, start, end, resume - stop if end == stop else 0)
                     )
-                    room = 0 if end < stop else room - (end - start) / size
+                    room = 0 if end < stop else room - (end - start) / size - FOR_A_HEADING
                     start = end
                 start = resume
         return pages

@@ -8,7 +8,7 @@ from sources.readers.contract import QUOTED
 from sources.readers.letters import is_scaffolding
 from sources.selectors import thread_of
 
-KEPT = 2000  # characters at the start of a quotation, which show what is being answered
+KEPT = 2000  # characters at the start of the history, which show what is being answered
 SHORTEST_REPEAT = 1000
 COMPARED = 2  # mails. Each holds the history before it too.
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -48,8 +48,9 @@ def repeats_in(reading: Reading) -> list[tuple[int, int]]:
     said = Said(thread[: thread.index(reading.source)][-COMPARED:])
     repeats = []
     for start, end in quoted:
-        after_its_start = reading.text.find("\n", start + KEPT, end) + 1 or end
-        for run in _runs(reading.text, after_its_start, end, said):
+        if start == quoted[0][0]:
+            start = reading.text.find("\n", start + KEPT, end) + 1 or end
+        for run in _runs(reading.text, start, end, said):
             if run[1] - run[0] >= SHORTEST_REPEAT:
                 repeats.append(run)
     return repeats

@@ -13,6 +13,7 @@ from brain.agenda.unreviewed import unreviewed_in
 from brain.common.addresses import link, link_offer
 from brain.common.text import one_line
 from proposals.operations.schema import Day, day
+from proposals.tools.bounds import bounded
 from proposals.tools.reading import AnyArea, Page
 from proposals.tools.rendering import Footnotes, source_label
 
@@ -56,7 +57,7 @@ def brain_agenda(
             parts.append("\n".join([f"## {heading}", *rows]))
     parts += [_unreviewed(agenda, page), footnotes.text()]
     parts.append(f"The user ticks tasks off at {link(reverse('agenda'))}")
-    return "\n\n".join(filter(None, parts))
+    return bounded("\n\n".join(filter(None, parts)))
 
 
 def _row(item: Item, footnotes: Footnotes) -> str:

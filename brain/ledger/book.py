@@ -139,9 +139,6 @@ class Book:
     def contracts_in(self, note: str = "") -> list[Contract]:
         return self._contracts_by_note.get(note, []) if note else self.contracts
 
-    def works_in(self, note: str = "") -> list[Work]:
-        return self.works_of(self.entries_in(note))
-
     def works_of(self, entries: Iterable[Entry]) -> list[Work]:
         """In the book's order."""
         return sorted({entry.work for entry in entries}, key=self._work_places.__getitem__)

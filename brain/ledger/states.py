@@ -76,11 +76,10 @@ def _shows(correction: Correction) -> bool:
 
 
 def _outdated_terms(book: Book, contract: Contract, fact: Fact) -> str:
-    price = contract.price_on(book.today)
-    has_an_old_price = any(
-        each.fact.id == fact.id and each.since < price.since for each in contract.prices
-    )
-    is_ended = contract.ending is not None and contract.ending.id != fact.id
-    if has_an_old_price or is_ended:
+    if contract.ending and contract.ending.id != fact.id:
         return f"{contract.name}: {state_text(book, contract)}"
+    price = contract.price_on(book.today)
+    for old in contract.prices:
+        if old.fact.id == fact.id and old.since < price.since:
+            return f"{contract.name} was {old}, and is {price} since {day_text(price.since)}"
     return ""

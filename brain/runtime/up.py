@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -177,6 +178,7 @@ def _fetching_model(lock: IO[str]) -> Iterator[None]:
             pass_fds=[lock.fileno()],
             start_new_session=True,
         )
+    threading.Thread(target=process.wait, daemon=True).start()
     try:
         yield
     finally:

@@ -34,7 +34,7 @@ class Profile(BaseModel):
     floor: float | None = Field(None, ge=-1, le=0.95)  # the cosine of unrelated texts
     keyword_weight: float = Field(0.8, ge=0, le=10)
     rerank_weight: float = Field(0.07, ge=0, le=10)
-    reference_weight: float = Field(0.5, ge=0, le=10)
+    reference_weight: float = Field(1.0, ge=0, le=10)
     word_weight: float = Field(0.6, ge=0, le=10)  # with 0, no word is embedded
     sentence_share: float = Field(0.6, ge=0, le=1)  # of that weight, for a query that is one
     strong_evidence: float = Field(0.46, ge=0, le=2)  # a search whose best have less is weak

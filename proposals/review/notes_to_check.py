@@ -80,8 +80,9 @@ def needing_a_look(caller: Caller, area: str = "") -> list[NoteToCheck]:
 def _by_note(lines: QuerySet[Line]) -> dict[UUID, list[_Said]]:
     dated = lines.annotate(said_on=Max("citations__source__date")).order_by("position")
     found = defaultdict(list)
-    for note, *said in dated.values_list("note", "text", "revision__created_at", "said_on", "id"):
-        found[note].append(_Said(*said[:3]))
+    columns = ("id", "note", "text", "revision__created_at", "said_on")
+    for _, note, text, approved_at, said_on in dated.values_list(*columns):
+        found[note].append(_Said(text, approved_at, said_on))
     return found
 
 

@@ -29,7 +29,7 @@ def text_page(text: str, page: int, most_tokens: int) -> str:
                 pages.append([])
                 room = most_tokens
             pages[-1].append(row)
-            room -= tokens_in(row) + 1
+            room -= tokens_in(row) + 2
     if page > len(pages):
         raise Invalid(f"This has {len(pages)} page(s). Ask for a page from 1 to {len(pages)}.")
     shown = "\n".join(pages[page - 1])
@@ -61,7 +61,7 @@ def bounded(text: str) -> str:
 
 def _fitting(rows: list[str], tokens: int) -> list[str]:
     for place, row in enumerate(rows):
-        tokens -= tokens_in(row) + 1
+        tokens -= tokens_in(row) + 2
         if tokens < 0:
             return rows[:place]
     return rows

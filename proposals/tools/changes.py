@@ -13,6 +13,7 @@ from brain.history.news import LONGEST, About, Action, News, NoteNews
 from brain.notes.models import Line
 from brain.notes.selectors import CitedLine
 from proposals.tools.backlog import backlog_text
+from proposals.tools.bounds import bounded
 from proposals.tools.rendering import Footnotes, quoted, short_line, source_label
 from sources.models import Source
 
@@ -42,7 +43,7 @@ def brain_changes(
     when = "There is more. For the next page" if changes.has_more else "Next time"
     moment = moment_text(changes.next_since)
     parts.append(f'{when}, call brain_changes with exactly this{same_area}: since="{moment}"')
-    return "\n\n".join(filter(None, parts))
+    return bounded("\n\n".join(filter(None, parts)))
 
 
 def _note(changed: NoteNews, footnotes: Footnotes) -> str:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from sources.intake.folders import scan_all
 from sources.models import Mailbox, Source, WatchedFolder
 from tests.sources import test_mailbox
-from tests.support.making import creation, propose, read_source, work
+from tests.support.making import creation, pdf, propose, read_source, work
 
 server, imap, set_up = test_mailbox.server, test_mailbox.imap, test_mailbox.set_up
 
@@ -85,3 +85,12 @@ def test_the_add_button_and_the_drop_zone_fit_a_phone(visit, page):
         add = page.get_by_role("link", name="Add", exact=True).bounding_box()
         assert abs(add["y"] - page.locator("#search").bounding_box()["y"]) < 10
         assert page.locator("[data-drop]").evaluate("zone => zone.scrollWidth <= zone.clientWidth")
+
+
+def test_a_hit_low_on_a_page_opens_with_its_mark_in_view(visit, page, owner):
+    rows = [f"Regel {number} over de woning" for number in range(34)]
+    read_source(owner, pdf([*rows, ("Plafondverf wit", "32,95")]), filename="bon.pdf")
+    page.set_viewport_size({"width": 1280, "height": 500})
+    visit("/search/?q=plafondverf")
+    page.locator("main a[href*='#passage']").first.click()
+    expect(page.locator("figure.page rect").first).to_be_in_viewport()

@@ -13,6 +13,7 @@ from brain.ledger.services import entry_add
 from brain.notes.lines import short_id
 from brain.notes.services import note_create, note_edit
 from brain.transfer.vault_export import vault_write
+from mcp_tools.server import server
 from proposals import extractors
 from proposals.bundle import Bundle
 from proposals.extraction import prompt
@@ -66,13 +67,15 @@ def test_a_line_shows_its_three_latest_earlier_citations_unless_asked(owner, bat
     assert re.findall(r"Stage I*", draft) == ["Stage IIIII"]
 
 
-def test_a_note_that_is_too_long_comes_in_pages_and_loses_nothing(owner, bathroom, monkeypatch):
-    monkeypatch.setattr("proposals.tools.reading.MOST_TOKENS", 300)
-    lines = [f"- Choice {number} was made with care." for number in range(40)]
+def test_a_note_that_is_too_long_comes_in_pages_and_loses_nothing(owner, bathroom):
+    lines = [f"- Choice {number} was made{' with care' * 25}." for number in range(240)]
     note_edit(owner, bathroom, sections={"Decisions": "\n".join(lines)})
-    pages = [brain_read(owner, "house", "bathroom")]
-    while "Call again" in pages[-1]:
-        pages.append(brain_read(owner, "house", "bathroom", page=len(pages) + 1))
+    pages, asked = [], {"area": "house", "name": "bathroom"}
+    while not pages or "Call again" in pages[-1]:
+        pages.append(
+            server.entries["brain_read"].reply(owner, asked | {"page": len(pages) + 1}, "")
+        )
+    assert max(map(tokens_in, pages)) < 9300
     assert len(pages) > 2
     assert all(line in "".join(pages) for line in lines)
     with pytest.raises(Invalid, match=f"from 1 to {len(pages)}"):

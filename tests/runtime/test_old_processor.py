@@ -36,16 +36,19 @@ EXPLAIN EXECUTE near
 EXECUTE near
 """
 MODELS = """
-import json, sys
+import json, pkgutil, sys
 import django
 django.setup()
 from numpy._core._multiarray_umath import __cpu_features__ as features
 from PIL import Image
+from brain.search.backends import hosted
 from brain.search.backends.embedding import embed, profile_completed
 from brain.search.profiles import profile_asked
 from brain.search.backends.reranking import rerank
 from sources.readers.ocr import recognise
 
+# The host is another process, which would run on the real processor.
+hosted.call = lambda function, *arguments: pkgutil.resolve_name(function)(*arguments)
 texts = ["Het dak lekt.", "De taart is klaar."]
 rows, _ = recognise(Image.open(sys.argv[1]))
 print(json.dumps({

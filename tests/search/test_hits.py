@@ -10,7 +10,7 @@ from brain.notes.services import note_edit
 from brain.search.query.ranking import search
 from proposals.review.verdicts import operation_accept, operation_undo
 from proposals.tools.reading import brain_search
-from tests.support.making import edit, fact_id, pdf, propose, read_source, recorded, section
+from tests.support.making import edit, fact_id, mail, pdf, propose, read_source, recorded, section
 
 
 @pytest.fixture(autouse=True)
@@ -88,6 +88,19 @@ def test_an_invoice_says_what_is_left_and_its_source_that_it_was_corrected(owner
     assert "settled" in [line.state for line in hit_of(owner, "invoice F-771", bathroom).lines]
 
 
+def test_a_void_entry_is_found_as_void(owner, bathroom):
+    fields = {"party": "Voeg", "reference": "F-771", "gross": 121}
+    invoice = accepted(owner, "record_invoice", "Factuur F-771 € 121,00", **fields)
+    accepted(owner, "void_entry", "Die vervalt", target=fact_id(invoice))
+    assert [line.state for line in hit_of(owner, "F-771", bathroom).lines] == ["void"]
+
+
+def test_a_snippet_has_a_mails_headers_only_if_they_match(owner):
+    source = read_source(owner, mail("De steiger komt morgen.", "Planning"))
+    assert hit_of(owner, "steiger", source).snippet == "Subject: Planning De steiger komt morgen."
+    assert "From: Piet Voeg" in hit_of(owner, "piet", source).snippet
+
+
 def test_a_source_says_that_its_date_has_moved(owner, bathroom):
     def start(text, day, said_on):
         fields = {"subject": "start", "date": day, "source_date": said_on}
@@ -103,7 +116,7 @@ def test_a_source_says_that_its_line_was_replaced_until_that_is_undone(owner, ba
     old = line_from(owner, "De tegels worden blauw.", "- The tiles are blue.")
     new = line_from(owner, "Toch maar groen.", "- The tiles are green.", short_id(old.edits[0].id))
     [replaced] = hit_of(owner, "blauw", old.source).replaced
-    assert replaced.text == "“The tiles are blue.” is now “The tiles are green.”"
+    assert replaced.text == "“The tiles are blue” is now “The tiles are green”"
     assert "Changed since, in the note house/bathroom" in brain_search(owner, "blauw")
     operation_undo(owner, new)
     assert hit_of(owner, "blauw", old.source).replaced == []

@@ -82,7 +82,7 @@ def test_a_reference_that_is_nowhere_is_called_so(owner, model, api, web):
     read_source(owner, "Factuurnummer: F2026-0412", title="Invoice")
     read_source(owner, "Factuur F2026-9999", area="dev")
     work("embed")
-    said = "No passage has the reference “F2026-9999”."
+    said = "Within these filters, no passage has the reference “F2026-9999”."
     reply = api.get("/api/search/?q=F2026-9999&area=house").json()
     assert (reply["results"], reply["weak"], reply["notice"]) == ([], True, said)
     assert said in brain_search(owner, "F2026-9999", "house")
@@ -90,6 +90,26 @@ def test_a_reference_that_is_nowhere_is_called_so(owner, model, api, web):
     beside_words = search(owner, "invoice F2026-9999", area="house")
     assert (beside_words.weak, beside_words.notice) == (True, said)
     assert titles(owner, "2026-0412") == ["Invoice"]  # shortened, it is still found
+
+
+@pytest.mark.parametrize(
+    ("printed", "typed"),
+    [
+        ("RE 77.310-4", "RE773104"),
+        ("RE 77.310-4", "re-77310-4"),
+        ("Tel 0575-441122", "0575441122"),
+        ("Kassabon 00918273", "nr.00918273"),
+        ("NL91ABNA0417164300", "0417164300"),
+        ("NL91 ABNA 0417 1643 00", "NL91ABNA0417164300"),
+    ],
+)
+def test_a_reference_is_found_however_it_is_spaced(owner, settings, printed, typed):
+    settings.EMBEDDING_MODEL = "none"
+    read_source(owner, f"Zie {printed} voor meer.", title="Right")
+    read_source(owner, "Zie RE 77.310-41 en 90575441122.", title="Longer")
+    results = search(owner, typed)
+    assert (results.hits[0].title, results.absent) == ("Right", "")
+    assert search(owner, "RE773109").absent == "No passage has the reference “RE773109”."
 
 
 @pytest.mark.parametrize("text", ["F2026-0087", "26/031", "WV7730021", "88213470", "INV.1042"])

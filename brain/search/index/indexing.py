@@ -62,7 +62,7 @@ def _section_pieces(note: Note, lines: list[Line], size: int) -> Iterator[Piece]
 
 def _ledger_pieces(note: Note, book: Book) -> Iterator[Piece]:
     # Also where it was filed: the note that a payment follows to may not be indexed again.
-    entries = [each for each in book.live if note.name in (each.fact.note, each.filed_in)]
+    entries = [each for each in book.entries if note.name in (each.fact.note, each.filed_in)]
     amounts: list[Entry | Contract] = [*entries, *book.contracts_in(note.name)]
     for part, things in (("amounts", amounts), ("dates", subjects_of(book, note.name))):
         key, heading = "", part

@@ -23,8 +23,8 @@ from brain.search.index.indexing import ledger_text
 from brain.search.query.ordering import Candidate
 from brain.search.query.snippets import Matcher
 
-MOST_LINES, MOST_CHUNKS, MOST_SOURCES = 3, 4, 3
-OF_THE_BEST = 0.6  # a line that matches less than this is left out
+MOST_LINES, MOST_CHUNKS, MOST_SOURCES = 3, 6, 3
+OF_THE_BEST = 0.7  # a line that matches less than this is left out
 _Thing = Entry | Contract | Subject
 
 
@@ -48,6 +48,7 @@ class Answering:
 class _Found:
     note: Note
     text: str
+    similarity: float  # of its chunk
     line: Line | None = None
     thing: _Thing | None = None
 
@@ -66,7 +67,7 @@ def lines_answering(
     for note, best in notes.items():
         found = []
         for chunk in [best, *best.others][:MOST_CHUNKS]:
-            if chunk.context and chunk.score >= OF_THE_BEST * best.own_score:
+            if chunk.context:
                 found += _in_lines(note, chunk, lines[note.id]) or _in_ledger(note, chunk, books)
         chosen += _best(found, matcher)
     return _traced(caller, chosen, books)
@@ -88,9 +89,11 @@ def _in_lines(note: Note, chunk: Candidate, lines: list[Line]) -> list[_Found]:
         if line.section != chunk.section:
             continue
         if wording in text:
-            found.append(_Found(note, wording, line))
+            found.append(_Found(note, wording, chunk.similarity, line))
         elif any(part and " ".join(part.split()) in wording for part in chunk.text.split("\n\n")):
-            found.append(_Found(note, wording, line))  # it was too long for one chunk
+            found.append(
+                _Found(note, wording, chunk.similarity, line)
+            )  # it was too long for one chunk
     return found
 
 
@@ -99,7 +102,7 @@ def _in_ledger(note: Note, chunk: Candidate, books: _Books) -> list[_Found]:
     things = book.kept("by their text", lambda: _by_text(book))
     alike = things.get(_key(chunk.text), [])
     own = [each for each in alike if _fact(each).note == note.name] or alike[:1]
-    return [_Found(note, ledger_text(thing), thing=thing) for thing in own]
+    return [_Found(note, ledger_text(thing), chunk.similarity, thing=thing) for thing in own]
 
 
 def _by_text(book: Book) -> dict[str, list[_Thing]]:
@@ -118,11 +121,12 @@ def _key(text: str) -> str:
 
 
 def _best(found: list[_Found], matcher: Matcher) -> list[_Found]:
-    """Of those that match alike, the first: they come in the order of their chunks."""
+    """Words of the note's title tell none of its lines from the others."""
     once = list({each.line or id(each.thing): each for each in found}.values())
-    scores = [matcher.score(each.text) for each in once]
+    scores = [matcher.score(each.text, besides=each.note.title) + each.similarity for each in once]
     ranked = sorted(zip(scores, once, strict=True), key=lambda pair: -pair[0])
-    return [each for score, each in ranked[:MOST_LINES] if score >= OF_THE_BEST * max(scores)]
+    least = OF_THE_BEST * max([0, *scores])
+    return [each for score, each in ranked[:MOST_LINES] if score >= least] or once[:1]
 
 
 def _fact(thing: _Thing) -> Fact:

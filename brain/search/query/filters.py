@@ -32,6 +32,10 @@ class Filters:
         return (Kind.NOTE.value, Kind.SOURCE.value)
 
     @property
+    def narrows(self) -> bool:
+        return self != Filters(journal=self.journal)
+
+    @property
     def whole_areas(self) -> bool:
         """Whether area and kind say it all. In the journal they do not: its author counts too."""
         return self == Filters(area=self.area, kind=self.kind) and self.kind != Kind.JOURNAL

@@ -11,7 +11,7 @@ from uuid import UUID
 from areas.access import Caller
 from brain import wiring
 from brain.notes.models import Note
-from brain.search.models import CARD, Kind
+from brain.search.models import CARD, Kind, without_headers
 from brain.search.query.answering import Answering, lines_answering
 from brain.search.query.ordering import Candidate
 from brain.search.query.replaced import Replaced, replacements
@@ -95,7 +95,7 @@ def hits_of(caller: Caller, candidates: list[Candidate], matcher: Matcher) -> li
     for candidate in candidates:
         key, item = candidate.item, items[candidate.item]
         chunk = passages.get(key, candidate)
-        hit = Hit(chunk.kind, item, candidate.score, matcher.snippet(chunk.text), "", None, matcher)
+        hit = Hit(chunk.kind, item, candidate.score, _snippet(chunk, matcher), "", None, matcher)
         if isinstance(item, Note):
             heading = str(item.shape.section(chunk.section) or "")
             lines = [replace(each, text=matcher.snippet(each.text)) for each in answering[key]]
@@ -108,6 +108,14 @@ def hits_of(caller: Caller, candidates: list[Candidate], matcher: Matcher) -> li
                 hit = replace(hit, passage=chunk.text)
         hits.append(hit)
     return hits
+
+
+def _snippet(chunk: Candidate, matcher: Matcher) -> str:
+    """A mail's addresses and date stand above its hit already, so they show only if they match."""
+    rows = chunk.text.split("\n")
+    if chunk.kind == Kind.SOURCE:
+        rows = [row for row in rows if without_headers(row) or matcher.score(row)] or rows
+    return matcher.snippet("\n".join(rows))
 
 
 def _shown(best: Candidate) -> Candidate:

@@ -9,9 +9,7 @@ from brain.common.errors import Invalid
 from brain.common.text import one_line
 from brain.search.backends.reranking import rerank, reranker_wanted
 from brain.search.index.terms import words_of
-from brain.search.profiles import (
-    ModelUnavailable,
-)
+from brain.search.profiles import ModelUnavailable
 from brain.search.query import ordering, references
 from brain.search.query.filters import Filters
 from brain.search.query.gathering import Gathered, gather
@@ -26,18 +24,18 @@ RERANKED = 8  # items at most
 CLEAR_LEAD = 0.15  # of the best over the second, which spares the reranker
 WITHIN_REACH = 0.25  # of the best. What is further behind seldom wins, and is not reranked.
 JUDGED = 3  # hits, by which a search is weak or not
-BESIDE_WORDS = 0.3  # of a reference's weight. "Reminder F-12" does not ask for the invoice itself.
+BESIDE_WORDS = 0.15  # of a reference's weight. "Reminder F-12" does not ask for the invoice itself.
 WEAK = "These matches are weak: the brain may hold nothing about this."
 
 
 @dataclass(frozen=True)
 class Results:
     hits: list[Hit]
-    keyword_only: bool
-    notice: str  # what was lacking in this search, if anything
-    weak: bool
-    reranked: bool
     matcher: Matcher
+    keyword_only: bool = False
+    notice: str = ""  # what was lacking in this search, if anything
+    weak: bool = False
+    reranked: bool = False
     absent: str = ""  # the part of the notice about references that occur nowhere
 
 
@@ -47,20 +45,15 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
         raise Invalid("The query is empty. Give a question or a few words.")
     selection = selection_of(caller, Filters(**filters))
     if not selection.areas:
-        return Results(
-            [],
-            keyword_only=False,
-            notice="",
-            weak=False,
-            reranked=False,
-            matcher=Matcher(query, []),
-        )
+        return Results([], Matcher(query, []))
     notices = []
     for kind in selection.kinds:
         # A kind that is indexed late catches up, and gives a notice if it could not.
         if catch_up := wiring.BEFORE_SEARCH.get(kind):
             notices.append(catch_up(caller))
     found = gather(selection, query, limit)
+    if found.absent and (as_printed := references.respelt(query, found.absent, selection)) != query:
+        query, found = as_printed, gather(selection, as_printed, limit)
     notices += found.notices
 
     candidates = _ranked(found)
@@ -71,7 +64,8 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     convincing = found.phrased or any(each.is_strong(found.profile) for each in candidates[:JUDGED])
     if not (found.keyword_only or found.phrased):  # else each has the query's words
         candidates = ordering.without_padding(candidates, found.profile)
-    absent = " ".join(f"No passage has the reference “{each.text}”." for each in found.absent)
+    none = "Within these filters, no passage" if Filters(**filters).narrows else "No passage"
+    absent = " ".join(f"{none} has the reference “{each.text}”." for each in found.absent)
     matcher = Matcher(query, found.terms)
     return Results(
         hits=hits_of(caller, candidates[:limit], matcher),

@@ -20,6 +20,7 @@ _CANDIDATE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 _MEASURE = re.compile(r"\d+(?:[.x]\d+)*-?[a-z]+\d?", re.IGNORECASE)  # 1500kg, 1990s, 60x120cm
 _SIZE_OR_YEARS = re.compile(r"\d+(?:x\d+)+|\d{4}[-/]\d\d|(?:1\d|20)\d\d[-/](?:1\d|20)\d\d")
 _LABEL = rf"\b{either(IDENTIFIERS.labels)}[\s.:#°]*"
+_LEADING_LABEL = re.compile(rf"^{either(IDENTIFIERS.labels)}[-.:]*(?=\d)", re.IGNORECASE)
 # What each sign that a paper bears the reference is worth. A reminder has some of them too.
 IN_FILE_NAME, IN_TITLE, AFTER_LABEL = 0.7, 0.3, 0.6
 
@@ -67,6 +68,26 @@ def absent(references: list[Reference], selection: ChunkSelection) -> list[Refer
         if not rows(query, [reference.tsquery]):
             lacking.append(reference)
     return lacking
+
+
+def respelt(query: str, lacking: list[Reference], selection: ChunkSelection) -> str:
+    """With each as a paper prints it, such as "RE 77.310-4" for RE773104.
+
+    No index knows that. So this reads every chunk, once nothing else is left to try.
+    """
+    for reference in lacking:
+        code = packed(_LEADING_LABEL.sub("", reference.text)) or packed(reference.text)
+        # Letters may come before it, as in an IBAN, but no more digits on either side.
+        spaced = r"\W{0,2}".join(code)
+        pattern = rf"(?i)((?:\w*[[:alpha:]])?(?<!\d){spaced}(?!\d))"
+        found = rows(
+            f"SELECT substring(text FROM %s) FROM search_chunk WHERE id IN "
+            f"(SELECT id FROM ({selection.sql}) c) AND text ~ %s LIMIT 1",
+            [pattern, pattern],
+        )
+        if found:
+            query = query.replace(reference.text, " ".join(found[0][0].split()))
+    return query
 
 
 def bearers(reference: Reference, chunks: Collection[int]) -> dict[UUID, float]:

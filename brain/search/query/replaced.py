@@ -1,5 +1,6 @@
 """What the approved notes have put in the place of something that a source says."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -88,10 +89,16 @@ def _line_text(source: UUID, old: str, new: list[Any] | None) -> str:
     if new is None:
         return f"“{_short(old)}” was removed or done"
     *said, sources = new
-    if wording(*said) == old or source in sources:  # only moved, or it still rests on this source
+    # It was only moved or added to, or it still rests on this source.
+    is_kept = re.match(rf"{re.escape(_bare(old))}(?:$|[.;] )", _bare(wording(*said)))
+    if is_kept or source in sources:
         return ""
     return f"“{_short(old)}” is now “{_short(wording(*said))}”"
 
 
+def _bare(line: str) -> str:
+    return line.removeprefix("- ").rstrip(".")
+
+
 def _short(line: str) -> str:
-    return one_line(line.removeprefix("- "), LONGEST).replace("“", '"').replace("”", '"')
+    return one_line(_bare(line), LONGEST).replace("“", '"').replace("”", '"')

@@ -58,12 +58,17 @@ class Matcher:
             spans.append((start, end, "match"))
         return spans
 
-    def score(self, text: str) -> float:
+    def score(self, text: str, *, besides: str = "") -> float:
+        """What matches in `besides` counts for nothing."""
+        known = self._best_worths(besides)
+        return sum(worth for part, worth in self._best_worths(text).items() if part not in known)
+
+    def _best_worths(self, text: str) -> dict[object, float]:
         best: dict[object, float] = {}
         for _, _, worths in self._matches(text):
             for part, worth in worths.items():
                 best[part] = max(worth, best.get(part, 0))
-        return sum(best.values())
+        return best
 
     def snippet(self, text: str) -> str:
         """The stretch with the most matches."""
