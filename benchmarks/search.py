@@ -80,11 +80,9 @@ def measure_embedding() -> None:
     profile = spaces_live()[0].profile
     texts = [chunk.for_models for chunk in Chunk.objects.order_by("id")[:600]]
     embed(profile, texts[:2])
-    began, spent = time.perf_counter(), time.process_time()
+    began = time.perf_counter()
     embed(profile, texts)
-    per_core = len(texts) / (time.process_time() - spent)
-    overall = len(texts) / (time.perf_counter() - began)
-    print(f"embedding: {per_core:.0f} chunks/s a core, {overall:.0f} on all")
+    print(f"embedding: {len(texts) / (time.perf_counter() - began):.0f} chunks/s")
 
 
 def load(api: httpx.Client, mcp: httpx.Client, texts: list[str]) -> None:
