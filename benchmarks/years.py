@@ -10,7 +10,6 @@ import sys
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -111,7 +110,7 @@ def proposal(caller: "Caller", count: int, first_note: int) -> Callable[[], str]
 
     said, operations = [], []
     for place in range(first_note, first_note + count):
-        number, gross, note = uuid.uuid4().hex[:8].upper(), 1000 + place, place % 98
+        number, gross, note = 70_000 + place, 1000 + place, place % 98
         said.append(f"Factuur N-{number} van 3 maart 2026: € {gross},00.")
         entry = {
             "party": SUPPLIER,

@@ -10,6 +10,7 @@ from areas.models import Area, Membership, Token, User
 from areas.tokens import token_authenticate, token_create, token_revoke
 from brain.common.errors import Forbidden
 from brain.notes.services import note_create, note_edit, note_link
+from brain.search.models import Part, Word
 from proposals.review.verdicts import operation_accept
 from tests.support.making import propose, read_source, section
 from tests.support.routes import routes
@@ -88,6 +89,9 @@ def test_the_admin_lists_and_searches_every_model_and_writes_only_people(web, ow
     ours = [m for m in apps.get_models() if not m.__module__.startswith(("django.", "oauth2"))]
     assert len(ours) > 20
     for model in ours:
+        if model in (Word, Part):  # of no area, so a list of them would show everyone's words
+            assert not admin.site.is_registered(model)
+            continue
         options = admin.site.get_model_admin(model)
         assert options.search_fields
         assert options.list_filter

@@ -128,6 +128,7 @@ def test_queries_stay_flat(web, owner, bathroom):
             recorded(owner, "record_invoice", f"Totaal € {n + 1},00", party="Voeg", gross=n + 1)
         counts.append({})
         web.get("/")  # which loads the ledger
+        web.get("/search/?q=line")  # and this the word's stems
         for path in paths:
             with CaptureQueriesContext(connection) as queries:
                 assert web.get(path).status_code == 200

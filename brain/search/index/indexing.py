@@ -132,9 +132,14 @@ def index_card(source: Source, *, afresh: bool = False) -> None:
         name = str(source) if source.card_title else f"{source}, {source.card.party}".strip(", ")
         text = f"{name}\n{source.card_summary}".strip()
         # A photo without text has no other chunk to be found by its file's name.
-        pieces.append(Piece(CARD, "", text, _language_in(source.area, text), source.filename))
+        pieces.append(Piece(CARD, "", text, _language_in(source.area, text), _file_name(source)))
     bulk = afresh or bool(source.batch_id)
     chunks_set(source.area, Kind.SOURCE, {source.id: pieces}, afresh=afresh, bulk=bulk, card=True)
+
+
+def _file_name(source: Source) -> str:
+    """Also without its ending, which would make IMG_4412.jpg another code than IMG_4412."""
+    return f"{source.filename} {source.filename.rpartition('.')[0]}"
 
 
 def _thread(source: Source) -> tuple[list[Source], int]:
@@ -162,7 +167,7 @@ def source_refiled(source: Source, old: Area) -> None:
 def _index_source(reading: Reading, earlier: list[Source], *, afresh: bool = False) -> None:
     source = reading.source
     overall_language = language_of(reading.text)
-    names = f"{source.title} {source.filename} {source.sender}"
+    names = f"{source.title} {_file_name(source)} {source.sender}"
     pieces = []
     for mark, text in _source_texts(reading, earlier):
         pieces.append(Piece(mark, "", text, language_of(text) or overall_language, names))

@@ -88,12 +88,10 @@ def _in_lines(note: Note, chunk: Candidate, lines: list[Line]) -> list[_Found]:
         wording = " ".join(line.wording.split())
         if line.section != chunk.section:
             continue
-        if wording in text:
+        # A line may be too long for one chunk.
+        parts = (" ".join(part.split()) for part in chunk.text.split("\n\n") if part)
+        if wording in text or any(part in wording for part in parts):
             found.append(_Found(note, wording, chunk.similarity, line))
-        elif any(part and " ".join(part.split()) in wording for part in chunk.text.split("\n\n")):
-            found.append(
-                _Found(note, wording, chunk.similarity, line)
-            )  # it was too long for one chunk
     return found
 
 
