@@ -1,6 +1,5 @@
 """The notes and entries that matter to a source, since an old brain has too many to list."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,6 +13,7 @@ from brain.ledger.entries import ACCEPTED, OPEN, Entry
 from brain.ledger.facts import FactKind
 from brain.notes.selectors import note_list, notes_using
 from brain.search.models import without_headers
+from brain.search.query.references import JOINED_WORD
 from brain.search.query.related import notes_like
 from proposals import extractors
 from proposals.bundle import Bundle
@@ -29,7 +29,6 @@ MOST_NOTES, EACH_WAY = 40, 12
 MOST_ENTRIES, LATEST_OF_A_PARTY, MOST_CONTRACTS = 15, 2, 5
 READ = 30_000  # characters of the source
 SHORTEST_REFERENCE = 3
-_CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 
 
 def relevant_text(caller: Caller, bundle: Bundle) -> str:
@@ -50,7 +49,7 @@ def relevant_text(caller: Caller, bundle: Bundle) -> str:
 
 def _in_the_ledger(book: Book, text: str, words: set[str]) -> tuple[list[Entry], list[Contract]]:
     """Those with a number that it has, then its firms' open ones, and then their latest."""
-    codes = {packed(each) for each in _CODE.findall(text) if len(each) >= SHORTEST_REFERENCE}
+    codes = {packed(each) for each in JOINED_WORD.findall(text) if len(each) >= SHORTEST_REFERENCE}
     firms = set()
     for party, (entry, *_) in book.by_party.items():
         if words.issuperset(name_key(party).split()):

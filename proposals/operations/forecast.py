@@ -1,6 +1,6 @@
 """The ledger as review foresees it, and how one fact is shown there."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
@@ -90,7 +90,7 @@ class LedgerForecast:
         near = Q(note__in=notes) | Q(change__fact__party__in=parties)
         waiting = [each for each in self._operations if each.pending]
         others = pending_in(self.drafts.area).filter(near).exclude(id__in=[e.id for e in waiting])
-        return facts_pending(others) + [(e.source_id, e.fact) for e in waiting if e.fact]
+        return facts_pending(others) + _sourced(waiting)
 
     @cached_property
     def _accepted(self) -> list[_Sourced]:
@@ -116,8 +116,7 @@ class LedgerForecast:
     @cached_property
     def _shown(self) -> list[_Sourced]:
         """The pending ones. A bank's row goes by `whole`."""
-        waiting = [each for each in self._operations if each.pending and each.fact]
-        facts = [(each.source_id, each.fact) for each in waiting if each.fact]
+        facts = _sourced(each for each in self._operations if each.pending)
         return [(source, fact) for source, fact in facts if not getattr(fact, "bank_row", "")]
 
     @cached_property
@@ -130,7 +129,7 @@ class LedgerForecast:
 
     def accept_together(self, operations: Collection[Operation]) -> None:
         """From now on, each of these is judged with the others accepted."""
-        self._together = [(each.source_id, each.fact) for each in operations if each.fact]
+        self._together = _sourced(operations)
         self._books.clear()
 
     def once_accepted(self, source_id: UUID) -> Book:
@@ -147,3 +146,7 @@ class LedgerForecast:
 
     def _around(self, about: list[_Sourced], extra: list[_Sourced]) -> Book:
         return self.drafts.approved_around([f for _, f in about], (fact for _, fact in extra))
+
+
+def _sourced(operations: Iterable[Operation]) -> list[_Sourced]:
+    return [(each.source_id, each.fact) for each in operations if each.fact]

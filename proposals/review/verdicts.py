@@ -82,9 +82,8 @@ def checked_accept(caller: Caller, operations: Sequence[Operation], batch: UUID)
             drafts = areas[operation.area]
             draft = drafts.get(operation.note)
             is_plain = not operation.creates_note and not operation.link_to
-            if not (
-                is_plain and draft and draft.note
-            ):  # it may create a note, or have lost its own
+            # It may create a note, or have lost its own.
+            if not (is_plain and draft and draft.note):
                 operation_accept(caller, operation, batch=batch)
                 for name in operation.notes_named:
                     drafts.forget(name)

@@ -25,11 +25,12 @@ def text_page(text: str, page: int, most_tokens: int) -> str:
     if tokens_in(text) > most_tokens:
         pages, room = [], 0
         for row in _rows(text):
-            if tokens_in(row) >= room:
+            tokens = tokens_in(row)
+            if tokens >= room:
                 pages.append([])
                 room = most_tokens
             pages[-1].append(row)
-            room -= tokens_in(row) + 2
+            room -= tokens + 2
     if page > len(pages):
         raise Invalid(f"This has {len(pages)} page(s). Ask for a page from 1 to {len(pages)}.")
     shown = "\n".join(pages[page - 1])

@@ -84,12 +84,12 @@ class _Books(dict[Note, Book]):
 
 def _in_lines(note: Note, chunk: Candidate, lines: list[Line]) -> list[_Found]:
     found, text = [], " ".join(chunk.text.split())
+    # A line may be too long for one chunk.
+    parts = [" ".join(part.split()) for part in chunk.text.split("\n\n") if part]
     for line in lines:
-        wording = " ".join(line.wording.split())
         if line.section != chunk.section:
             continue
-        # A line may be too long for one chunk.
-        parts = (" ".join(part.split()) for part in chunk.text.split("\n\n") if part)
+        wording = " ".join(line.wording.split())
         if wording in text or any(part in wording for part in parts):
             found.append(_Found(note, wording, chunk.similarity, line))
     return found

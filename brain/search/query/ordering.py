@@ -115,7 +115,7 @@ def _share(terms: list[Term], worths: Iterable[float]) -> float:
 
 def _coverage(terms: list[Term], matches: list[int]) -> float:
     """The share of the query's weight that these matches earn."""
-    return sum(term.share * WORTH[match] for term, match in zip(terms, matches, strict=True))
+    return _share(terms, (WORTH[match] for match in matches))
 
 
 def items_scored(chunks: list[Candidate], terms: list[Term], profile: Profile) -> list[Candidate]:

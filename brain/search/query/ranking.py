@@ -43,7 +43,8 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     """`filters` are the fields of `Filters`."""
     if not (query := one_line(query, 2000)):
         raise Invalid("The query is empty. Give a question or a few words.")
-    selection = selection_of(caller, Filters(**filters))
+    asked = Filters(**filters)
+    selection = selection_of(caller, asked)
     if not selection.areas:
         return Results([], Matcher(query, []))
     notices = []
@@ -64,7 +65,7 @@ def search(caller: Caller, query: str, *, limit: int = 10, **filters: Any) -> Re
     convincing = found.phrased or any(each.is_strong(found.profile) for each in candidates[:JUDGED])
     if not (found.keyword_only or found.phrased):  # else each has the query's words
         candidates = ordering.without_padding(candidates, found.profile)
-    none = "Within these filters, no passage" if Filters(**filters).narrows else "No passage"
+    none = "Within these filters, no passage" if asked.narrows else "No passage"
     absent = " ".join(f"{none} has the reference “{each.text}”." for each in found.absent)
     matcher = Matcher(query, found.terms)
     return Results(

@@ -16,7 +16,7 @@ from brain.search.query.selection import ChunkSelection
 
 LEAST_DIGITS, LEAST_BARE_DIGITS = 3, 7
 MOST_REFERENCES = 5
-_CANDIDATE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
+JOINED_WORD = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")  # which may be a reference
 _MEASURE = re.compile(r"\d+(?:[.x]\d+)*-?[a-z]+\d?", re.IGNORECASE)  # 1500kg, 1990s, 60x120cm
 _SIZE_OR_YEARS = re.compile(r"\d+(?:x\d+)+|\d{4}[-/]\d\d|(?:1\d|20)\d\d[-/](?:1\d|20)\d\d")
 _LABEL = rf"\b{either(IDENTIFIERS.labels)}[\s.:#°]*"
@@ -44,7 +44,7 @@ class Reference:
 
 def references_in(query: str) -> list[Reference]:
     found = []
-    for text in dict.fromkeys(_CANDIDATE.findall(query)):
+    for text in dict.fromkeys(JOINED_WORD.findall(query)):
         if _is_reference(text):
             found.append(Reference(text, is_alone=packed(text) == packed(query)))
     return found[:MOST_REFERENCES]

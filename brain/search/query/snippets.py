@@ -54,7 +54,8 @@ class Matcher:
         spans: list[Span] = []
         for start, end in sorted(match[:2] for match in self._matches(text)):
             if spans and start <= spans[-1][1] + 1 and " " not in text[spans[-1][1] : start]:
-                start, end = spans[-1][0], max(end, spans.pop()[1])
+                start, earlier_end, _ = spans.pop()
+                end = max(end, earlier_end)
             spans.append((start, end, "match"))
         return spans
 
